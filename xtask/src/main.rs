@@ -1,2 +1,50 @@
-//! .
-fn main() {}
+//! The project's own chores: `cargo xtask --help`.
+
+#![expect(clippy::print_stdout, reason = "xtask speaks no protocol on stdout")]
+
+mod cargo;
+mod ci;
+mod docs;
+mod http_server;
+mod inspector;
+mod interop;
+mod node;
+mod process;
+mod stdio_client;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// The project's own chores.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the server and open the MCP Inspector on it (needs Node.js)
+    Inspector(inspector::Options),
+    /// Try both servers with the official MCP clients and conformance suite (needs Node.js and Python)
+    Interop,
+    /// Run every check: format, build, lints, tests, docs and interop
+    Ci(ci::Options),
+    /// Regenerate docs/tools.md and docs/handbook.md from the server
+    Docs(docs::Options),
+}
+
+fn main() -> ExitCode {
+    run(Task::parse()).unwrap_or_else(|error| {
+        // Returning the error would bury its advice under a backtrace wherever RUST_BACKTRACE is set.
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn run(task: Task) -> anyhow::Result<ExitCode> {
+    match task {
+        Task::Inspector(options) => return inspector::run(&options),
+        Task::Interop => interop::run()?,
+        Task::Ci(options) => ci::run(&options)?,
+        Task::Docs(options) => docs::run(&options)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,112 @@
+//! The tool reference: the server's own lists, as Markdown.
+
+use std::fmt::Write;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::schema;
+use crate::stdio_client::StdioClient;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Tool {
+    name: String,
+    title: String,
+    description: String,
+    input_schema: Value,
+    output_schema: Value,
+}
+
+/// A resource or a template of them.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Resource {
+    #[serde(alias = "uriTemplate")]
+    uri: String,
+    mime_type: String,
+    description: String,
+}
+
+#[derive(Deserialize)]
+struct Prompt {
+    name: String,
+    description: String,
+    #[serde(default)]
+    arguments: Vec<PromptArgument>,
+}
+
+#[derive(Deserialize)]
+struct PromptArgument {
+    name: String,
+    description: String,
+    #[serde(default)]
+    required: bool,
+}
+
+pub(super) fn page(server: &mut StdioClient) -> Result<String> {
+    let tools: Vec<Tool> = list(server, "tools/list", "tools")?;
+    let mut resources: Vec<Resource> = list(server, "resources/list", "resources")?;
+    resources.extend(list(server, "resources/templates/list", "resourceTemplates")?);
+    let prompts: Vec<Prompt> = list(server, "prompts/list", "prompts")?;
+
+    let mut page = include_str!("preamble.md").to_owned();
+    let index = tools.iter().map(|tool| [format!("[`{0}`](#{0})", tool.name), tool.title.clone()]);
+    write!(page, "\n## Tools\n\n{}", table(["Tool", "Title"], index))?;
+    for tool in &tools {
+        write!(page, "\n### `{}`\n\n{}\n", tool.name, tool.description)?;
+        write!(page, "\n{}", fields(["Argument", "Type", "Required", "Meaning"], &tool.input_schema))?;
+        write!(page, "\n{}", fields(["Result field", "Type", "Always there", "Meaning"], &tool.output_schema))?;
+    }
+
+    let rows = resources.into_iter().map(|resource| [code(&resource.uri), resource.mime_type, resource.description]);
+    write!(page, "\n## Resources\n\n{}", table(["URI", "Type", "Content"], rows))?;
+
+    page.push_str("\n## Prompts\n");
+    for Prompt { name, description, arguments } in prompts {
+        let rows = arguments.into_iter().map(|it| [code(&it.name), tick(it.required), it.description]);
+        write!(page, "\n### `{name}`\n\n{description}\n\n{}", table(["Argument", "Required", "Meaning"], rows))?;
+    }
+    Ok(page)
+}
+
+fn list<T: DeserializeOwned>(server: &mut StdioClient, method: &str, key: &str) -> Result<Vec<T>> {
+    let result = server.request(method, json!({}))?;
+    ensure!(result["nextCursor"].is_null(), "{method} has a second page, which the reference would miss");
+    Vec::deserialize(&result[key]).with_context(|| format!("cannot document {method}"))
+}
+
+fn fields(header: [&str; 4], object: &Value) -> String {
+    let fields = schema::fields(object).into_iter();
+    table(header, fields.map(|field| [code(&field.path), field.kind, tick(field.required), field.meaning]))
+}
+
+fn table<const COLUMNS: usize>(header: [&str; COLUMNS], rows: impl Iterator<Item = [String; COLUMNS]>) -> String {
+    let mut table = format!("| {} |\n{}|\n", header.join(" | "), "|---".repeat(COLUMNS));
+    for row in rows {
+        let cells = row.map(|cell| cell.replace('|', "\\|").replace('\n', " "));
+        table += &format!("| {} |\n", cells.join(" | "));
+    }
+    table
+}
+
+fn code(text: &str) -> String {
+    format!("`{text}`")
+}
+
+fn tick(holds: bool) -> String {
+    if holds { "yes" } else { "" }.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cell_cannot_break_its_table() {
+        let rows = [["`^(A|B)$`".to_owned(), "two\nlines".to_owned()]];
+        assert_eq!(table(["a", "b"], rows.into_iter()), "| a | b |\n|---|---|\n| `^(A\\|B)$` | two lines |\n");
+    }
+}

@@ -1,0 +1,43 @@
+//! `orders-http` as a child process.
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+use std::thread;
+
+use anyhow::{Context, Result, bail};
+
+use crate::process::Running;
+
+/// A server on a free loopback port. Dropping this stops it.
+pub(crate) struct HttpServer {
+    url: String,
+    _process: Running,
+}
+
+impl HttpServer {
+    /// Returns once the server listens. Its stderr goes on to `log`.
+    pub(crate) fn start(mut server: Command, mut log: impl Write + Send + 'static) -> Result<Self> {
+        server.args(["--listen", "127.0.0.1:0"]).stdin(Stdio::null()).stderr(Stdio::piped());
+        let mut process = Running::start(&mut server)?;
+        let mut stderr = BufReader::new(process.0.stderr.take().context("the server has no stderr")?);
+        let mut said = String::new();
+        while stderr.read_line(&mut said)? > 0 {
+            if let Some(url) = announced_url(&said) {
+                log.write_all(said.as_bytes())?;
+                // A server blocks once a pipe that nobody reads is full.
+                thread::spawn(move || io::copy(&mut stderr, &mut log));
+                return Ok(Self { url: url.to_owned(), _process: process });
+            }
+        }
+        bail!("orders-http stopped before it listened:\n{}", said.trim_end())
+    }
+
+    pub(crate) fn url(&self) -> &str {
+        &self.url
+    }
+}
+
+fn announced_url(text: &str) -> Option<&str> {
+    let from_scheme = &text[text.find("http://127.0.0.1:")?..];
+    Some(&from_scheme[..from_scheme.find("/mcp")? + "/mcp".len()])
+}

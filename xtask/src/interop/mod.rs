@@ -1,0 +1,91 @@
+//! `cargo xtask interop`: both servers as other people's MCP software sees them.
+//!
+//! Each client only relays requests and prints what it made of the answers. The cases in `xtask/interop/cases` are
+//! judged here, so every client is held to the same ones.
+
+mod cases;
+mod clients;
+mod conformance;
+mod pattern;
+mod report;
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use self::cases::Case;
+use self::clients::{Client, Clients, Endpoint};
+use self::report::Report;
+use crate::http_server::HttpServer;
+use crate::node::{Node, Oldest};
+use crate::workspace::{self, SAMPLE_DATA};
+use crate::{cargo, process};
+
+pub(crate) fn run() -> Result<()> {
+    let node = Node::install(Oldest(22, 19))?;
+    let mut interop = Interop {
+        clients: Clients::install(&node)?,
+        stdio_binary: cargo::build("orders-stdio", "dev")?,
+        http_binary: cargo::build("orders-http", "dev")?,
+        report: Report::default(),
+    };
+
+    interop.try_shop("demo", None)?;
+    interop.try_shop("uncoded-shop", Some(&asset("uncoded-shop/orders.toml")))?;
+    match workspace::sample_data() {
+        Some(folder) => interop.try_shop("olist", Some(&folder.join("olist/orders.toml")))?,
+        None => println!("\n{SAMPLE_DATA} is not set, so the cases on Olist's orders are left out."),
+    }
+
+    println!("\nconformance");
+    let server = interop.serve_http("conformance", None)?;
+    for scenario in conformance::SCENARIOS {
+        interop.report.record(scenario, conformance::run(&node, server.url(), scenario));
+    }
+    interop.report.finish()
+}
+
+struct Interop<'a> {
+    clients: Clients<'a>,
+    stdio_binary: PathBuf,
+    http_binary: PathBuf,
+    report: Report,
+}
+
+impl Interop<'_> {
+    /// Puts the cases called `name` to every client, in each of its eras, over both transports.
+    fn try_shop(&mut self, name: &str, config: Option<&Path>) -> Result<()> {
+        println!("\n{name}");
+        let cases = Case::load(&asset(&format!("cases/{name}.json")))?;
+        let http_server = self.serve_http(name, config)?;
+        let mut example = None;
+
+        for endpoint in [Endpoint::Stdio { binary: &self.stdio_binary, config }, Endpoint::Http(http_server.url())] {
+            for (client, era) in Client::ALL {
+                // The Inspector starts afresh for each request, which takes over a second, so it gets only the first.
+                let cases = if client == Client::Inspector { &cases[..1] } else { &cases[..] };
+                let outcome = self.clients.relay(client, era, endpoint, cases).and_then(|transcript| {
+                    let verdict = cases::judge(cases, era, &transcript);
+                    example.get_or_insert_with(|| transcript.results[0]["structuredContent"].clone());
+                    verdict
+                });
+                self.report.record(&format!("{client}, {endpoint}, {era}"), outcome);
+            }
+        }
+        if let Some(answer) = example {
+            println!("  {}:\n  {answer}", cases[0].name);
+        }
+        Ok(())
+    }
+
+    fn serve_http(&self, name: &str, config: Option<&Path>) -> Result<HttpServer> {
+        let log = workspace::scratch("logs")?.join(format!("{name}.log"));
+        let log = File::create(&log).with_context(|| format!("cannot create {}", log.display()))?;
+        HttpServer::start(process::server(&self.http_binary, config), log)
+    }
+}
+
+fn asset(name: &str) -> PathBuf {
+    workspace::root().join("xtask/interop").join(name)
+}

@@ -1,0 +1,45 @@
+//! The least of an MCP client: one request at a time to a server on stdio.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use crate::process::Running;
+
+/// The protocol revision that has no handshake.
+pub(crate) const MODERN_PROTOCOL: &str = "2026-07-28";
+
+/// A connection to a server of its own. Dropping this stops the server.
+pub(crate) struct StdioClient {
+    _process: Running,
+    requests: ChildStdin,
+    answers: BufReader<ChildStdout>,
+    last_id: u64,
+}
+
+impl StdioClient {
+    pub(crate) fn start(mut server: Command) -> Result<Self> {
+        let mut process = Running::start(server.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        let requests = process.0.stdin.take().context("the server has no stdin")?;
+        let answers = BufReader::new(process.0.stdout.take().context("the server has no stdout")?);
+        Ok(Self { _process: process, requests, answers, last_id: 0 })
+    }
+
+    /// Returns the request's `result`; a JSON-RPC error is an error. `params` is an object.
+    pub(crate) fn request(&mut self, method: &str, mut params: Value) -> Result<Value> {
+        self.last_id += 1;
+        params["_meta"] = json!({
+            "io.modelcontextprotocol/protocolVersion": MODERN_PROTOCOL,
+            "io.modelcontextprotocol/clientCapabilities": {},
+        });
+        let request = json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params });
+        self.requests.write_all(format!("{request}\n").as_bytes()).with_context(|| format!("cannot send {method}"))?;
+
+        let mut line = String::new();
+        ensure!(self.answers.read_line(&mut line)? > 0, "the server stopped without answering {method}");
+        let mut answer: Value = serde_json::from_str(&line).with_context(|| format!("{method} got no JSON: {line}"))?;
+        answer.get_mut("result").map(Value::take).with_context(|| format!("{method} failed: {line}"))
+    }
+}
