@@ -1,1 +1,19 @@
-//! .
+//! A shop's after-sales records, and the rules that diagnose them.
+//!
+//! A [`Config`] names where the records live, [`Shop::open`] connects to them, and each lookup on the [`Shop`] takes
+//! the caller's [`Access`]. Nothing here writes to a shop's systems or knows about MCP.
+
+mod config;
+mod lookup;
+pub mod model;
+mod rules;
+mod source;
+mod texts;
+
+pub use config::{Config, ConfigError, read_section};
+pub use lookup::{
+    Access, CustomerTickets, Diagnosis, Finding, LookupError, NotChecked, OpenTicket, Shop, SnapshotAge, TimelineEntry,
+    Verdict,
+};
+pub use rules::{Evidence, Ledger, Owner, Severity};
+pub use texts::{Lang, Texts};

@@ -1,0 +1,132 @@
+//! The configuration file, as typed values.
+
+mod error;
+mod feed;
+mod rules;
+mod source;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub(crate) use error::nearest;
+pub use error::{ConfigError, read_section};
+pub(crate) use feed::{FeedConfig, Feeds, MoneyUnit, TimeUnit};
+pub(crate) use rules::{Calendar, CodeConfig, RuleConfig, Window};
+pub(crate) use source::SourceConfig;
+pub(crate) use values::{Duration, Moment, Pattern, Zone};
+
+use crate::Lang;
+use crate::model::Currency;
+
+/// Where a shop's records live, and how to judge them.
+#[derive(Debug, Default, serde::Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// The ISO 4217 currency of rows that name none.
+    pub(crate) currency: Option<Currency>,
+    /// The IANA zone of times that carry no offset, and of all output. The default is UTC.
+    pub(crate) timezone: Option<Zone>,
+    /// The language of texts. The default is English.
+    pub(crate) lang: Option<Lang>,
+    /// Judge orders as of this moment instead of now.
+    pub(crate) as_of: Option<Moment>,
+    /// Patterns that ids must match.
+    pub(crate) ids: Ids,
+    /// The systems that hold the records, by a name of your choice.
+    pub(crate) sources: BTreeMap<String, SourceConfig>,
+    /// Feeds of orders.
+    orders: Vec<FeedConfig>,
+    /// Feeds of order lines.
+    items: Vec<FeedConfig>,
+    /// Feeds of payments.
+    payments: Vec<FeedConfig>,
+    /// Feeds of refunds.
+    refunds: Vec<FeedConfig>,
+    /// Feeds of parcels.
+    shipments: Vec<FeedConfig>,
+    /// Feeds of carriers' scans.
+    shipment_events: Vec<FeedConfig>,
+    /// Feeds of returns and exchanges.
+    returns: Vec<FeedConfig>,
+    /// Feeds of support tickets.
+    tickets: Vec<FeedConfig>,
+    /// Changes to rules, by code.
+    pub(crate) rules: BTreeMap<String, RuleConfig>,
+    /// How long a refund may take, by payment method or `default`.
+    pub(crate) refund_windows: BTreeMap<String, Window>,
+    /// The days that count as business days.
+    pub(crate) calendar: Calendar,
+    /// The shop's own refund failure codes.
+    pub(crate) codes: BTreeMap<String, CodeConfig>,
+    #[serde(skip)]
+    pub(crate) is_demo: bool,
+}
+
+#[derive(Debug, Default, serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ids {
+    /// A regular expression for order numbers.
+    pub(crate) order: Option<Pattern>,
+    /// A regular expression for customer ids.
+    pub(crate) customer: Option<Pattern>,
+}
+
+impl Config {
+    /// Reads the file's table, without the sections that other crates own. Paths are relative to `folder`.
+    pub fn from_table(table: toml::Table, folder: &Path) -> Result<Self, ConfigError> {
+        let mut config: Self = read_section("", table)?;
+        config.sources.values_mut().for_each(|source| source.folder = folder.to_owned());
+        Ok(config)
+    }
+
+    /// A source for each folder or file, whose feeds are recognised from the files themselves.
+    pub fn from_data(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let mut sources = BTreeMap::new();
+        for (index, path) in paths.into_iter().enumerate() {
+            let mut name = path.file_name().map_or("data".into(), |name| name.to_string_lossy()).into_owned();
+            if sources.contains_key(&name) {
+                name = format!("{name}-{}", index + 1);
+            }
+            sources.insert(name, SourceConfig { path: Some(path), ..SourceConfig::default() });
+        }
+        Self { sources, ..Self::default() }
+    }
+
+    /// The built-in demo shop.
+    pub fn demo() -> Result<Self, ConfigError> {
+        let table = include_str!("../../data/demo/orders.toml").parse().map_err(|e| ConfigError::new("demo", e))?;
+        Ok(Self { is_demo: true, ..Self::from_table(table, Path::new(""))? })
+    }
+
+    /// Overrides `lang`.
+    pub fn set_lang(&mut self, lang: Lang) {
+        self.lang = Some(lang);
+    }
+
+    /// Overrides `currency`.
+    pub fn set_currency(&mut self, code: &str) -> Result<(), ConfigError> {
+        self.currency = Some(code.parse().map_err(|error| ConfigError::new("--currency", error))?);
+        Ok(())
+    }
+
+    /// Overrides `timezone`.
+    pub fn set_timezone(&mut self, name: &str) -> Result<(), ConfigError> {
+        self.timezone = Some(name.to_owned().try_into().map_err(|error| ConfigError::new("--timezone", error))?);
+        Ok(())
+    }
+
+    /// Overrides `as_of`.
+    pub fn set_as_of(&mut self, time: &str) -> Result<(), ConfigError> {
+        self.as_of = Some(time.to_owned().try_into().map_err(|error| ConfigError::new("--as-of", error))?);
+        Ok(())
+    }
+
+    /// Every feed, with its kind, in the order of the kinds.
+    pub(crate) fn take_feeds(&mut self) -> Feeds {
+        let Self { orders, items, payments, refunds, shipments, shipment_events, returns, tickets, .. } = self;
+        let lists = [orders, items, payments, refunds, shipments, shipment_events, returns, tickets];
+        let kinds = <crate::model::Kind as crate::model::Word>::WORDS;
+        kinds.iter().zip(lists).flat_map(|(kind, list)| list.drain(..).map(|feed| (*kind, feed))).collect()
+    }
+}

@@ -1,0 +1,66 @@
+//! `[rules.CODE]`, `[refund_windows]`, `[calendar]` and `[codes.NAME]`
+
+use std::collections::BTreeSet;
+
+use jiff::SignedDuration;
+use jiff::civil::Date;
+
+use super::Duration;
+use crate::model::string_schema;
+
+/// Changes to one rule.
+#[derive(Debug, Default, serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RuleConfig {
+    /// Its threshold, such as `72h`.
+    pub(crate) after: Option<Duration>,
+    /// `false` turns it off.
+    pub(crate) enabled: Option<bool>,
+    /// Your own advice, in place of ours.
+    pub(crate) action: Option<String>,
+}
+
+/// Exceptions to "Monday to Friday".
+#[derive(Debug, Default, serde::Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Calendar {
+    /// Dates that are not business days.
+    #[schemars(with = "Vec<String>")]
+    pub(crate) holidays: BTreeSet<Date>,
+    /// Weekend dates that are business days.
+    #[schemars(with = "Vec<String>")]
+    pub(crate) workdays: BTreeSet<Date>,
+}
+
+/// A refund failure code of the shop's own, or its own words for one of ours.
+#[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CodeConfig {
+    /// What went wrong.
+    pub(crate) meaning: Option<String>,
+    /// What to do about it.
+    pub(crate) action: Option<String>,
+}
+
+/// How long a refund may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) enum Window {
+    Elapsed(SignedDuration),
+    BusinessDays(u8),
+}
+
+impl TryFrom<String> for Window {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let days = ["business days", "business day", "bd"].iter().find_map(|unit| text.strip_suffix(unit));
+        match days {
+            Some(count) => count.trim().parse().ok().map(Self::BusinessDays),
+            None => Duration::try_from(text).ok().map(|duration| Self::Elapsed(duration.0)),
+        }
+        .ok_or("expected a window such as \"24h\", \"2d\" or \"5 business days\"")
+    }
+}
+
+string_schema!(Window);

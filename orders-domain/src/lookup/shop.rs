@@ -1,0 +1,157 @@
+//! The shop: the one handle through which everything is looked up.
+
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+
+use super::gather::{EVERYTHING, Gathered, Unknown};
+use super::{Access, Diagnosis};
+use crate::Lang;
+use crate::config::{Config, ConfigError, Ids, Pattern};
+use crate::model::{Case, Gap, Id, Kind, Label};
+use crate::rules::Rulebook;
+use crate::source::{Sources, View};
+
+/// A shop's sources and rules. It is cheap to clone.
+#[derive(Clone)]
+pub struct Shop(pub(super) Arc<Parts>);
+
+pub(super) struct Parts {
+    pub(super) sources: Sources,
+    pub(super) rulebook: Rulebook,
+    pub(super) ids: Ids,
+    is_demo: bool,
+}
+
+/// Why a lookup has no answer.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LookupError {
+    /// The id is empty, far too long, or doesn't match the shop's pattern. Nothing was looked up.
+    #[error("not a valid id")]
+    InvalidId,
+    /// There is no such order or customer, or none that the caller may see. It holds the id as it was read.
+    #[error("{0} was not found")]
+    NotFound(Id),
+    /// It may exist, but the records can't be read. It holds the reason, as a sentence in the shop's language.
+    #[error("{0}")]
+    Unavailable(String),
+}
+
+impl Shop {
+    /// Checks the configuration. Sources are first touched by a lookup, or by [`Self::warm_up`].
+    pub fn open(mut config: Config) -> Result<Self, ConfigError> {
+        let sources = Sources::open(&mut config)?;
+        let (ids, is_demo) = (std::mem::take(&mut config.ids), config.is_demo);
+        Ok(Self(Arc::new(Parts { sources, rulebook: Rulebook::new(config)?, ids, is_demo })))
+    }
+
+    /// Loads the file sources, which the first lookup would otherwise wait for. Failures are logged.
+    pub async fn warm_up(&self) {
+        self.0.sources.view().await;
+    }
+
+    /// Whether this is the built-in demo.
+    pub fn is_demo(&self) -> bool {
+        self.0.is_demo
+    }
+
+    /// The language of its texts.
+    pub fn lang(&self) -> Lang {
+        self.0.rulebook.lang
+    }
+
+    /// The regular expression that order ids match, if the shop gives one.
+    pub fn order_id_pattern(&self) -> Option<&str> {
+        self.0.ids.order.as_ref().map(|pattern| pattern.0.as_str())
+    }
+
+    /// The regular expression that customer ids match, if the shop gives one.
+    pub fn customer_id_pattern(&self) -> Option<&str> {
+        self.0.ids.customer.as_ref().map(|pattern| pattern.0.as_str())
+    }
+
+    /// An order with its records of these kinds. `order_id` is taken as a person typed it.
+    pub async fn order(&self, access: &Access, order_id: &str, kinds: &[Kind]) -> Result<Case, LookupError> {
+        let id = checked_id(order_id, self.0.ids.order.as_ref())?;
+        let view = self.0.sources.view().await;
+        self.case(&view, access, &id, kinds).await?.map_err(|unknown| self.unavailable(&unknown))
+    }
+
+    /// Applies every rule to an order.
+    pub async fn diagnose(&self, access: &Access, order_id: &str) -> Result<Diagnosis, LookupError> {
+        let id = checked_id(order_id, self.0.ids.order.as_ref())?;
+        let view = self.0.sources.view().await;
+        Ok(match self.case(&view, access, &id, EVERYTHING).await? {
+            Ok(case) => Diagnosis::of(case, &self.0.rulebook, &view),
+            Err(unknown) => Diagnosis::of_unreadable(id, &unknown, &self.0.rulebook, &view),
+        })
+    }
+
+    /// Why one of a case's feeds is unknown or incomplete, as a sentence. `None` if it is neither.
+    pub fn explain(&self, case: &Case, kind: Kind) -> Option<String> {
+        case.gap(kind).map(|gap| self.0.rulebook.explain(gap, case.cause_of_failure(kind)))
+    }
+
+    /// Our code for a gateway's refund failure. One that we don't know is passed on.
+    pub fn failure_code(&self, fail_reason: &Label) -> Label {
+        self.0.rulebook.failure_code(fail_reason)
+    }
+
+    /// Every finding and failure code, with its meaning and the advised action, as Markdown.
+    pub fn handbook(&self) -> String {
+        self.0.rulebook.handbook()
+    }
+
+    async fn case(
+        &self,
+        view: &View<'_>,
+        access: &Access,
+        id: &Id,
+        kinds: &[Kind],
+    ) -> Result<Result<Case, Unknown>, LookupError> {
+        let ids = [SmolStr::new(&**id)];
+        let batch = view.gather(&ids, kinds).await.map_err(|unknown| self.unavailable_in(view, unknown))?;
+        match batch.orders(access).next() {
+            Some(Gathered::Case(mut case)) => {
+                case.clear_texts(access.shows_contacts());
+                Ok(Ok(case))
+            }
+            Some(Gathered::Unreadable(unknown)) => Ok(Err(unknown)),
+            Some(Gathered::Missing) | None => Err(LookupError::NotFound(id.clone())),
+        }
+    }
+
+    pub(super) fn unavailable(&self, Unknown(gap, cause): &Unknown) -> LookupError {
+        LookupError::Unavailable(self.0.rulebook.explain(*gap, cause.as_deref()))
+    }
+
+    /// A feed may be missing because the file that would have brought it couldn't be read.
+    pub(super) fn unavailable_in(&self, view: &View, unknown: Unknown) -> LookupError {
+        let problem = view.snapshots.iter().find_map(|snapshot| snapshot.problems.first());
+        match (unknown.0, problem) {
+            (Gap::NoFeed(kind), Some(problem)) => {
+                self.unavailable(&Unknown(Gap::Failed(kind), Some((**problem).into())))
+            }
+            _ => self.unavailable(&unknown),
+        }
+    }
+}
+
+impl std::fmt::Debug for Shop {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Shop").finish_non_exhaustive()
+    }
+}
+
+/// Under a pattern, an id that doesn't match gets a second try in upper case without its spaces.
+pub(super) fn checked_id(typed: &str, pattern: Option<&Pattern>) -> Result<Id, LookupError> {
+    let id = Id::typed(typed).ok_or(LookupError::InvalidId)?;
+    match pattern {
+        Some(Pattern(pattern)) if !pattern.is_match(&id) => {
+            let tidied = id.split_whitespace().collect::<String>().to_uppercase();
+            Id::stored(&tidied).filter(|id| pattern.is_match(id)).ok_or(LookupError::InvalidId)
+        }
+        _ => Ok(id),
+    }
+}

@@ -1,0 +1,103 @@
+//! A moment or a whole day.
+
+use std::fmt;
+
+use jiff::civil::{Date, DateTime};
+use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
+
+use super::string_schema;
+
+/// A moment, to the second, or a whole day. It prints as RFC 3339 in the shop's zone, or as the day's date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time {
+    first: i64,
+    last: i64,
+    shown: Shown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Shown {
+    At(Offset),
+    Day(Date),
+}
+
+impl Time {
+    pub(crate) fn at(moment: Timestamp, shop_zone: &TimeZone) -> Self {
+        let second = moment.as_second();
+        Self { first: second, last: second, shown: Shown::At(shop_zone.to_offset(moment)) }
+    }
+
+    /// The day as it runs in `zone`.
+    pub(crate) fn day(date: Date, zone: &TimeZone) -> Option<Self> {
+        let start = |date: Date| zone.to_timestamp(date.into()).ok().map(Timestamp::as_second);
+        Some(Self { first: start(date)?, last: start(date.tomorrow().ok()?)? - 1, shown: Shown::Day(date) })
+    }
+
+    /// Seconds since 1970 at its start.
+    pub fn unix_seconds(self) -> i64 {
+        self.first
+    }
+
+    /// Whether all of it lies after all of `other`. A day, as a deadline, lasts to its end.
+    pub(crate) fn is_after(self, other: Self) -> bool {
+        self.first > other.last
+    }
+
+    /// Whether it ended at least `duration` before `clock`.
+    pub(crate) fn is_older_than(self, duration: SignedDuration, clock: Self) -> bool {
+        clock.first - self.last >= duration.as_secs()
+    }
+
+    /// The moment that lies `duration` after its end.
+    pub(crate) fn plus(self, duration: SignedDuration, shop_zone: &TimeZone) -> Self {
+        Self::at(timestamp(self.last.saturating_add(duration.as_secs())), shop_zone)
+    }
+
+    pub(crate) fn start(self) -> Timestamp {
+        timestamp(self.first)
+    }
+
+    pub(crate) fn date(self) -> Date {
+        self.wall().date()
+    }
+
+    /// The spelling for a sentence: to the minute, without an offset.
+    pub(crate) fn spoken(self) -> String {
+        match self.shown {
+            Shown::Day(date) => date.to_string(),
+            Shown::At(_) => {
+                let wall = self.wall();
+                format!("{} {:02}:{:02}", wall.date(), wall.hour(), wall.minute())
+            }
+        }
+    }
+
+    fn wall(self) -> DateTime {
+        match self.shown {
+            Shown::At(offset) => offset.to_datetime(self.start()),
+            Shown::Day(date) => date.into(),
+        }
+    }
+}
+
+fn timestamp(second: i64) -> Timestamp {
+    Timestamp::from_second(second).unwrap_or(if second < 0 { Timestamp::MIN } else { Timestamp::MAX })
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.shown {
+            Shown::At(offset) => self.start().display_with_offset(offset).fmt(f),
+            Shown::Day(date) => date.fmt(f),
+        }
+    }
+}
+
+impl serde::Serialize for Time {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+string_schema!(Time);

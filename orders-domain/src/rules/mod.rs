@@ -1,0 +1,23 @@
+//! The rules. Each is a pure function from an order's records, a time and thresholds to found, clear or not checked.
+//!
+//! `catalogue` lists them, one file per family holds them, and `wording` puts what they found into words.
+
+mod bounds;
+mod catalogue;
+mod facts;
+mod failure_codes;
+mod hit;
+mod ledger;
+mod rulebook;
+mod truth;
+mod wording;
+
+mod parcels;
+mod payments;
+mod refunds;
+mod tickets;
+
+pub use catalogue::{Owner, Severity};
+pub use hit::Evidence;
+pub use ledger::Ledger;
+pub(crate) use rulebook::{Found, Rulebook};

@@ -1,0 +1,103 @@
+//! Goods on their way to the customer.
+
+use super::facts::{Facts, HasStatus};
+use super::hit::{Hit, Outcome};
+use super::truth::{Miss, Truth};
+use crate::model::ShipmentStatus::{Delivered, InTransit, LabelCreated, Shipped};
+use crate::model::{Column as C, Direction, Field, Gap, ItemKind, Kind, OrderStatus, PayMode, Shipment, Status, Time};
+
+pub(super) fn is_outbound(parcel: &Shipment) -> Truth {
+    (parcel.direction == Direction::Outbound).into()
+}
+
+/// Outbound, and more than a label.
+pub(super) fn has_left(parcel: &Shipment) -> Truth {
+    is_outbound(parcel).and(|| !parcel.is(&[LabelCreated]))
+}
+
+/// A parcel that is merely `shipped` may be anywhere, unless the order says that it arrived.
+fn is_in_transit(facts: &Facts, parcel: &Shipment) -> Truth {
+    if parcel.status == Status::Known(Shipped) {
+        return Truth::Unknown(Gap::Untracked).and(|| !facts.order().is(&[OrderStatus::Delivered]));
+    }
+    parcel.is(&[InTransit])
+}
+
+/// When the wait for shipping began: at payment, or else at creation.
+fn ready_at(facts: &Facts) -> Result<(C, Time), Gap> {
+    let order = facts.order();
+    if let Field::Is(paid_at) = order.paid_at {
+        return Ok((C::PaidAt, paid_at));
+    }
+    let payments = facts.payments();
+    let succeeded = payments.seen().iter().filter(|payment| payment.succeeded());
+    match (succeeded.filter_map(|payment| payment.paid_at.into_value()).max(), payments.gap()) {
+        (Some(paid_at), _) => Ok((C::PaidAt, paid_at)),
+        (None, Some(gap)) if order.pay_mode == PayMode::Prepaid && !payments.is_absent() => Err(gap),
+        (None, _) => order.created_at.needed(Kind::Orders, C::CreatedAt).map(|at| (C::CreatedAt, at)),
+    }
+}
+
+pub(super) fn ship_overdue(facts: &Facts) -> Outcome {
+    let order = facts.order();
+    let has_label = || facts.shipments().any(|parcel| is_outbound(parcel).and(|| parcel.is(&[LabelCreated])));
+    let awaits_shipping = order
+        .is(&[OrderStatus::Paid])
+        .or(|| order.is(&[OrderStatus::PendingPayment]).and(|| order.pay_mode == PayMode::Cod))
+        .or(|| order.is(&[OrderStatus::Shipped]).and(|| !facts.shipments().is_absent()).and(has_label))
+        .may_hold()?;
+    let (items, parcels) = (facts.items(), facts.shipments());
+    let has_goods = || {
+        let is_unlisted = items.is_absent() || (items.gap().is_none() && items.seen().is_empty());
+        Truth::from(is_unlisted).or(|| items.any(|item| item.kind == ItemKind::Physical))
+    };
+    let is_late = || match order.ship_by {
+        Some(ship_by) => facts.is_past(ship_by).into(),
+        None => facts.has_waited(ready_at(facts).map(|(_, at)| at)),
+    };
+    awaits_shipping
+        .and(|| Truth::from(parcels.is_absent()).or(|| !parcels.any(has_left)))
+        .and(has_goods)
+        .and(is_late)
+        .and(|| Truth::from(facts.refunds().is_absent()).or(|| !facts.is_fully_refunded()))
+        .holds()?;
+
+    let (field, time) = order.ship_by.map_or_else(|| ready_at(facts), |ship_by| Ok((C::ShipBy, ship_by)))?;
+    let deadline = order.ship_by.unwrap_or_else(|| time.plus(facts.after, facts.zone));
+    let hit = Hit::new(Some(deadline), Some(order.amount)).says("deadline", deadline);
+    let labels = parcels.seen().iter().filter(|parcel| is_outbound(parcel).is_yes()).take(1);
+    Ok(labels.fold(hit.cites_status(order).cites(order, field, time), Hit::cites_status))
+}
+
+/// The promised time, once it has passed. An order without a promise can't be late.
+fn missed_promise(facts: &Facts) -> Result<Result<Time, Gap>, Miss> {
+    match facts.order().deliver_by {
+        Field::Is(promise) if facts.is_past(promise) => Ok(Ok(promise)),
+        Field::Is(_) | Field::Empty => Err(Miss::Clear),
+        Field::NotSupplied => Ok(Err(Gap::NoField(Kind::Orders, C::DeliverBy))),
+    }
+}
+
+pub(super) fn delivery_overdue(facts: &Facts) -> Outcome {
+    let (order, promise) = (facts.order(), missed_promise(facts)?);
+    let parcels = facts.shipments().matching(|parcel| is_outbound(parcel).and(|| is_in_transit(facts, parcel)))?;
+    let promise = promise?;
+    Ok(Hit::new(Some(promise), Some(order.amount))
+        .says("promise", promise)
+        .cites(order, C::DeliverBy, promise)
+        .about(&parcels, |hit, parcel| hit.cites_status(parcel).cites(parcel, C::ShippedAt, parcel.shipped_at)))
+}
+
+pub(super) fn delivered_late(facts: &Facts) -> Outcome {
+    let (order, promise) = (facts.order(), missed_promise(facts)?);
+    let is_late = |parcel: &Shipment| {
+        Ok::<_, Gap>(parcel.delivered_at.needed(Kind::Shipments, C::DeliveredAt)?.is_after(promise?))
+    };
+    let parcels = facts.shipments().matching(|p| is_outbound(p).and(|| p.is(&[Delivered])).and(|| is_late(p)))?;
+    let promise = promise?;
+    Ok(Hit::new(parcels.first.delivered_at.into_value(), Some(order.amount))
+        .says("promise", promise)
+        .says("at", parcels.first.delivered_at)
+        .cites(order, C::DeliverBy, promise)
+        .about(&parcels, |hit, parcel| hit.cites(parcel, C::DeliveredAt, parcel.delivered_at)))
+}

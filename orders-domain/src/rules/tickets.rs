@@ -1,0 +1,42 @@
+//! What customers have complained of. Only a ticket's type is read, never its text.
+
+use super::facts::{Facts, HasStatus};
+use super::hit::{Hit, Outcome};
+use super::parcels::is_outbound;
+use super::truth::Truth;
+use crate::model::ShipmentStatus::{AwaitingPickup, Delivered, InTransit, LabelCreated, Shipped};
+use crate::model::{Column as C, Field, Gap, Kind, OrderStatus, Ticket, TicketStatus};
+
+pub(super) fn is_open_about(ticket: &Ticket, topic: &str) -> Truth {
+    ticket.is(&[TicketStatus::Open]).and(|| match &ticket.r#type {
+        Field::Is(given) => given.eq_ignore_ascii_case(topic).into(),
+        Field::Empty => Truth::No,
+        Field::NotSupplied => Truth::Unknown(Gap::NoField(Kind::Tickets, C::Type)),
+    })
+}
+
+pub(super) fn sign_dispute(facts: &Facts) -> Outcome {
+    let is_complaint = |ticket: &Ticket| is_open_about(ticket, "not_received");
+    let complains = facts.tickets().any(is_complaint).may_hold()?;
+    let (order, parcels) = (facts.order(), facts.shipments());
+    let any_outbound = |statuses| parcels.any(|parcel| is_outbound(parcel).and(|| parcel.is(statuses)));
+    let order_arrived = order.is(&[OrderStatus::Delivered]);
+    // A delivered order's untracked parcels have arrived.
+    let on_its_way = || {
+        any_outbound(&[LabelCreated, InTransit, AwaitingPickup]).or(|| any_outbound(&[Shipped]).and(|| !order_arrived))
+    };
+    any_outbound(&[Delivered])
+        .or(|| order_arrived)
+        .and(|| order_arrived.and(|| parcels.is_absent()).or(|| !on_its_way()))
+        .and(|| complains)
+        .holds()?;
+
+    let tickets = facts.tickets().matching(is_complaint)?;
+    let delivered = parcels.seen().iter().rfind(|parcel| is_outbound(parcel).and(|| parcel.is(&[Delivered])).is_yes());
+    let hit = Hit::new(tickets.first.created_at.into_value(), Some(order.amount))
+        .about(&tickets, |hit, ticket| hit.cites(ticket, C::Type, ticket.r#type.clone()));
+    Ok(match delivered {
+        Some(parcel) => hit.cites_status(parcel).cites(parcel, C::DeliveredAt, parcel.delivered_at),
+        None => hit.cites_status(order),
+    })
+}

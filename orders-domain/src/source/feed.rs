@@ -1,0 +1,73 @@
+//! A feed that is ready to be asked, and what it may be asked.
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use jiff::Timestamp;
+use smol_str::SmolStr;
+
+use super::Selection;
+use super::decode::Reading;
+use crate::config::{ConfigError, FeedConfig, SourceConfig};
+use crate::model::{Column, Kind};
+
+/// What to read from a feed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Query<'a> {
+    /// The rows whose cell in the column is one of these. More may come back: they are compared again.
+    By(Column, &'a [SmolStr]),
+}
+
+/// Why a feed gave no rows.
+#[derive(Clone, Debug)]
+pub(crate) enum Failure {
+    /// The feed can't be searched by this column.
+    NoKey(Column),
+    /// The cause in our own words, which a model may see. A back end's words go to the log only.
+    Unavailable(Arc<str>),
+}
+
+/// The one thing that files, databases and APIs have in common.
+pub(crate) trait Reader: Send + Sync {
+    fn read<'a>(&'a self, query: Query<'a>) -> BoxFuture<'a, Result<Selection, Failure>>;
+}
+
+/// A feed that is known to be broken answers every query with its failure.
+impl Reader for Failure {
+    fn read<'a>(&'a self, _: Query<'a>) -> BoxFuture<'a, Result<Selection, Failure>> {
+        Box::pin(std::future::ready(Err(self.clone())))
+    }
+}
+
+/// One kind of record from one source.
+#[derive(Clone)]
+pub(crate) struct OpenFeed {
+    pub(crate) kind: Kind,
+    pub(crate) reading: Reading,
+    pub(crate) fallback: bool,
+    pub(crate) partial: bool,
+    /// When its snapshot was taken, if it is one.
+    pub(crate) as_of: Option<Timestamp>,
+    pub(crate) reader: Arc<dyn Reader>,
+}
+
+impl OpenFeed {
+    pub(crate) fn new(
+        kind: Kind,
+        feed: &FeedConfig,
+        source: &SourceConfig,
+        as_of: Option<Timestamp>,
+        reader: Arc<dyn Reader>,
+    ) -> Result<Self, ConfigError> {
+        let reading = Reading::new(kind, feed, source)?;
+        Ok(Self { kind, reading, fallback: feed.fallback, partial: feed.partial, as_of, reader })
+    }
+
+    /// The rows that really hold one of `values`. A database may be laxer: MariaDB matches `12abc` to 12.
+    pub(crate) async fn rows_by(&self, column: Column, values: &[SmolStr]) -> Result<Selection, Failure> {
+        let mut selection = self.reader.read(Query::By(column, values)).await?;
+        let wanted = super::key::Wanted::new(column, values);
+        selection.retain(|row| row.text(column).is_some_and(|cell| wanted.position(cell).is_some()));
+        Ok(selection)
+    }
+}

@@ -1,0 +1,53 @@
+//! A file's content: named columns of text.
+
+use std::sync::Arc;
+
+use crate::source::grid::{Grid, GridFull};
+
+#[derive(Clone)]
+pub(super) struct Table {
+    pub(super) headers: Vec<String>,
+    pub(super) grid: Arc<Grid>,
+}
+
+/// Why a file isn't a table.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum FileError {
+    #[error("it can't be opened ({})", .0.kind())]
+    Io(#[from] std::io::Error),
+    #[error("it is empty; it needs at least a header row")]
+    Empty,
+    #[error("it is not UTF-8 text; save it as UTF-8 CSV")]
+    NotText,
+    #[error("row {row} has {found} cells, but the header has {expected}; look for a stray comma or quote")]
+    Ragged { row: usize, found: usize, expected: usize },
+    #[error(transparent)]
+    Full(#[from] GridFull),
+}
+
+impl Table {
+    /// Stacks tables, matching their columns by name. A column that one of them lacks is empty there.
+    pub(super) fn stack(mut tables: Vec<Self>) -> Result<Self, GridFull> {
+        if tables.len() == 1 {
+            return Ok(tables.remove(0));
+        }
+        let mut headers: Vec<String> = Vec::new();
+        for header in tables.iter().flat_map(|table| &table.headers) {
+            if position(&headers, header).is_none() {
+                headers.push(header.clone());
+            }
+        }
+        let mut grid = Grid::new(headers.len());
+        for table in tables {
+            let positions: Vec<_> = headers.iter().map(|header| position(&table.headers, header)).collect();
+            for row in 0..table.grid.len() {
+                positions.iter().try_for_each(|at| grid.push(at.map_or("", |column| table.grid.cell(row, column))))?;
+            }
+        }
+        Ok(Self { headers, grid: grid.into() })
+    }
+}
+
+pub(super) fn position(headers: &[String], name: &str) -> Option<usize> {
+    headers.iter().position(|header| header.eq_ignore_ascii_case(name))
+}

@@ -1,0 +1,98 @@
+//! Turns a shop's systems into rows, and rows into records.
+//!
+//! Every source is a [`Reader`] of text [`Rows`], and [`decode`] alone gives those rows meaning.
+
+pub(crate) mod cell;
+pub(crate) mod decode;
+mod feed;
+mod files;
+mod grid;
+pub(crate) mod key;
+mod rows;
+
+use std::sync::Arc;
+
+pub(crate) use feed::{Failure, OpenFeed, Query, Reader};
+pub(crate) use files::Snapshot;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+pub(crate) use rows::{Row, Rows, Selection};
+
+use crate::config::{Config, ConfigError, Feeds, nearest};
+use crate::model::{Currency, Kind};
+use files::FileSource;
+
+/// All of a shop's sources. Opening them checks the configuration and reads nothing.
+pub(crate) struct Sources {
+    files: Vec<FileSource>,
+    zone: TimeZone,
+    currency: Option<Currency>,
+    as_of: Option<Timestamp>,
+}
+
+impl Sources {
+    pub(crate) fn open(config: &mut Config) -> Result<Self, ConfigError> {
+        let feeds = config.take_feeds();
+        check_names(config, &feeds)?;
+        let zone = config.timezone.clone().map_or(TimeZone::UTC, |zone| zone.0);
+        let as_of = config.as_of.and_then(|moment| moment.in_zone(&zone));
+        let mut files = Vec::new();
+        for (name, source) in &config.sources {
+            let own: Feeds = feeds.iter().filter(|(_, feed)| feed.source == *name).cloned().collect();
+            let source_zone = source.timezone.as_ref().map_or(&zone, |zone| &zone.0);
+            let as_of = source.as_of.and_then(|moment| moment.in_zone(source_zone)).or(as_of);
+            files.push(FileSource::open(name, source, own, as_of, config.is_demo)?);
+        }
+        Ok(Self { files, zone, currency: config.currency, as_of })
+    }
+
+    /// The sources as they are now. Waits for files that are still loading.
+    pub(crate) async fn view(&self) -> View<'_> {
+        self.files.iter().for_each(FileSource::start_loading);
+        let mut snapshots = Vec::with_capacity(self.files.len());
+        for source in &self.files {
+            snapshots.push(source.snapshot().await);
+        }
+        View { sources: self, snapshots, now: self.as_of.unwrap_or_else(Timestamp::now) }
+    }
+}
+
+fn check_names(config: &Config, feeds: &Feeds) -> Result<(), ConfigError> {
+    let names = || config.sources.keys().map(String::as_str);
+    if config.sources.is_empty() {
+        return Err(ConfigError::new("sources", "add a source, such as [sources.shop] with path = \"exports\""));
+    }
+    if let Some((kind, feed)) = feeds.iter().find(|(_, feed)| !config.sources.contains_key(&feed.source)) {
+        let nearest = nearest(&feed.source, names()).unwrap_or_default();
+        let problem = format!("no source is named `{}`; the nearest is `{nearest}`", feed.source);
+        return Err(ConfigError::new(format!("{kind}.source"), problem));
+    }
+    // A source without feeds brings its own, from its files.
+    let all_spelt_out = names().all(|name| feeds.iter().any(|(_, feed)| feed.source == name));
+    if all_spelt_out && !feeds.iter().any(|(kind, _)| *kind == Kind::Orders) {
+        return Err(ConfigError::new("orders", "add an [[orders]] feed; it is the only one that is required"));
+    }
+    Ok(())
+}
+
+/// What one lookup sees from start to end, even if files are reloaded meanwhile.
+pub(crate) struct View<'a> {
+    sources: &'a Sources,
+    pub(crate) snapshots: Vec<Arc<Snapshot>>,
+    pub(crate) now: Timestamp,
+}
+
+impl View<'_> {
+    pub(crate) fn feeds(&self) -> impl Iterator<Item = &OpenFeed> {
+        self.snapshots.iter().flat_map(|snapshot| &snapshot.feeds)
+    }
+
+    pub(crate) fn zone(&self) -> &TimeZone {
+        &self.sources.zone
+    }
+
+    /// The currency of last resort.
+    pub(crate) fn currency(&self) -> Option<Currency> {
+        self.sources.currency
+    }
+}

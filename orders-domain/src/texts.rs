@@ -1,0 +1,76 @@
+//! Messages in the shop's language.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource};
+
+use crate::model::vocabulary;
+
+vocabulary! {
+    /// The language of texts. Codes and field names never change with it.
+    Lang { En = "en", Zh = "zh" }
+}
+
+/// One Fluent file, parsed on first use.
+pub struct Texts {
+    lang: Lang,
+    source: &'static str,
+    bundle: OnceLock<FluentBundle<FluentResource>>,
+}
+
+impl Texts {
+    /// Takes the text of a Fluent file that is written in `lang`.
+    pub const fn new(lang: Lang, source: &'static str) -> Self {
+        Self { lang, source, bundle: OnceLock::new() }
+    }
+
+    /// The message `id` or `id.attribute`. One that doesn't exist comes back as its id.
+    pub fn get(&self, id: &str) -> String {
+        self.format(id, &[])
+    }
+
+    /// Like [`Self::get`], with values for the message's variables. A value is only ever text.
+    pub fn format(&self, id: &str, values: &[(&str, &str)]) -> String {
+        self.find(id, values).unwrap_or_else(|| id.to_owned())
+    }
+
+    pub(crate) fn find(&self, id: &str, values: &[(&str, &str)]) -> Option<String> {
+        let bundle = self.bundle.get_or_init(|| self.parse());
+        let pattern = match id.split_once('.') {
+            Some((message, attribute)) => bundle.get_message(message)?.get_attribute(attribute)?.value(),
+            None => bundle.get_message(id)?.value()?,
+        };
+        let arguments: FluentArgs = values.iter().copied().collect();
+        Some(Cow::into_owned(bundle.format_pattern(pattern, Some(&arguments), &mut Vec::new())))
+    }
+
+    fn parse(&self) -> FluentBundle<FluentResource> {
+        let mut bundle = FluentBundle::new_concurrent(self.lang.as_str().parse().into_iter().collect());
+        // Isolating marks are invisible, and would be copied along with an order number.
+        bundle.set_use_isolating(false);
+        let resource = FluentResource::try_new(self.source.to_owned()).unwrap_or_else(|(readable, errors)| {
+            tracing::error!(?errors, "some messages can't be parsed");
+            readable
+        });
+        bundle.add_resource_overriding(resource);
+        bundle
+    }
+}
+
+impl std::fmt::Debug for Texts {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Texts").field("lang", &self.lang).finish_non_exhaustive()
+    }
+}
+
+/// The texts of findings, gaps and the handbook.
+pub(crate) fn findings(lang: Lang) -> &'static Texts {
+    static EN: Texts = Texts::new(Lang::En, include_str!("../data/texts/en.ftl"));
+    static ZH: Texts = Texts::new(Lang::Zh, include_str!("../data/texts/zh.ftl"));
+    match lang {
+        Lang::En => &EN,
+        Lang::Zh => &ZH,
+    }
+}
