@@ -71,16 +71,21 @@ impl Shop {
         self.0.ids.customer.as_ref().map(|pattern| pattern.0.as_str())
     }
 
+    /// An order id as a person typed it, tidied and checked against the shop's pattern. Nothing is looked up.
+    pub fn order_id(&self, typed: &str) -> Result<Id, LookupError> {
+        checked_id(typed, self.0.ids.order.as_ref())
+    }
+
     /// An order with its records of these kinds. `order_id` is taken as a person typed it.
     pub async fn order(&self, access: &Access, order_id: &str, kinds: &[Kind]) -> Result<Case, LookupError> {
-        let id = checked_id(order_id, self.0.ids.order.as_ref())?;
+        let id = self.order_id(order_id)?;
         let view = self.0.sources.view().await;
         self.case(&view, access, &id, kinds).await?.map_err(|unknown| self.unavailable(&unknown))
     }
 
     /// Applies every rule to an order.
     pub async fn diagnose(&self, access: &Access, order_id: &str) -> Result<Diagnosis, LookupError> {
-        let id = checked_id(order_id, self.0.ids.order.as_ref())?;
+        let id = self.order_id(order_id)?;
         let view = self.0.sources.view().await;
         Ok(match self.case(&view, access, &id, EVERYTHING).await? {
             Ok(case) => Diagnosis::of(case, &self.0.rulebook, &view),

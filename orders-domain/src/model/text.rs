@@ -18,6 +18,11 @@ pub struct Id(SmolStr);
 impl Id {
     const MAX_BYTES: usize = 256;
 
+    /// For repeating an id that a person typed and no record has: it may be a phone number.
+    pub fn masked(&self) -> Label {
+        Label::new(self)
+    }
+
     /// Refuses what no system would use as an id: very long text, or control characters.
     pub(crate) fn stored(text: &str) -> Option<Self> {
         (text.len() <= Self::MAX_BYTES && !text.contains(is_hidden)).then(|| Self(text.into()))
@@ -56,6 +61,11 @@ impl FreeText {
 
     pub(crate) fn new(text: &str) -> Self {
         Self { text: head(text, Self::MAX_CHARS).into(), cleared: false }
+    }
+
+    /// Whether it was too long to show whole, and ends in `…`.
+    pub fn is_cut(&self) -> bool {
+        self.to_string().chars().count() > Self::MAX_CHARS
     }
 
     pub(crate) fn clear(&mut self, exempt: &Exempt) {
