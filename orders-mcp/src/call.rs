@@ -1,0 +1,50 @@
+//! What a handler is given besides its arguments.
+
+use std::fmt::Display;
+
+use orders_domain::{Access, Shop, Texts};
+
+use crate::{Caller, ErrorKind, Server, Settings, ToolError};
+
+/// One call: the shop that it is about, and who makes it. It is cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub(crate) server: Server,
+    pub(crate) caller: Caller,
+}
+
+impl Call {
+    /// The shop to look things up in.
+    pub fn shop(&self) -> &Shop {
+        self.server.shop()
+    }
+
+    /// Who is calling.
+    pub fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
+    /// The orders that the caller may see, for passing to a lookup.
+    pub fn access(&self) -> &Access {
+        self.caller.access()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        self.server.settings()
+    }
+
+    pub(crate) fn texts(&self) -> &'static Texts {
+        self.server.texts()
+    }
+
+    /// An error with the message `id`, in the shop's language.
+    pub(crate) fn error(&self, kind: ErrorKind, id: &str, values: &[(&str, &str)]) -> ToolError {
+        ToolError::new(kind, self.texts().format(id, values))
+    }
+
+    /// A fault of our own: the log gets its cause, and the caller doesn't.
+    pub(crate) fn fault(&self, name: &str, cause: &dyn Display) -> ToolError {
+        tracing::error!(call = name, %cause, "a call failed");
+        self.error(ErrorKind::Internal, "internal", &[])
+    }
+}

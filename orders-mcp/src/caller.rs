@@ -1,0 +1,63 @@
+//! Who is calling, and what they may do.
+
+use std::sync::Arc;
+
+use orders_domain::Access;
+
+/// A permission.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// Look orders up, and read resources and prompts.
+    Read,
+    /// Scan all orders for problems.
+    Backlog,
+    /// See phone numbers and e-mail addresses unmasked.
+    Pii,
+}
+
+impl Scope {
+    /// Its name in a token.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Read => "orders:read",
+            Self::Backlog => "orders:backlog",
+            Self::Pii => "orders:pii",
+        }
+    }
+}
+
+/// An identity, as a transport established it. It is cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Caller(Arc<Identity>);
+
+#[derive(Debug)]
+struct Identity {
+    subject: String,
+    scopes: Vec<Scope>,
+    access: Access,
+}
+
+impl Caller {
+    /// A caller who sees the orders in `access`. Only [`Scope::Pii`] decides whether contacts are masked.
+    pub fn new(subject: impl Into<String>, scopes: impl IntoIterator<Item = Scope>, access: Access) -> Self {
+        let scopes = Vec::from_iter(scopes);
+        let access = access.showing_contacts(scopes.contains(&Scope::Pii));
+        Self(Arc::new(Identity { subject: subject.into(), scopes, access }))
+    }
+
+    /// The name that logs know the caller by.
+    pub fn subject(&self) -> &str {
+        &self.0.subject
+    }
+
+    /// Whether the caller was granted `scope`.
+    pub fn has(&self, scope: Scope) -> bool {
+        self.0.scopes.contains(&scope)
+    }
+
+    /// The orders that the caller may see.
+    pub fn access(&self) -> &Access {
+        &self.0.access
+    }
+}

@@ -1,0 +1,113 @@
+//! [`Server`] as rmcp sees it: each MCP request becomes a guarded call, and each outcome a protocol answer.
+
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
+        GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult,
+        PaginatedRequestParams, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+        ResourceContents, Role, ServerCapabilities, ServerConfig,
+    },
+    service::RequestContext,
+};
+
+use crate::{Call, ErrorKind, Scope, Server, ToolError, guard::guard, prompts, resources};
+
+/// How long a client may keep a list. Lists change only with a restart, but they depend on who asks.
+const LIST_TTL_MS: u64 = 300_000;
+
+type Context = RequestContext<RoleServer>;
+type Paging = Option<PaginatedRequestParams>;
+
+// `get_tool` is left out on purpose. rmcp asks for it on every HTTP call, only to find arguments that are mirrored
+// in headers, and ours have none.
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build())
+            .with_server_info(Implementation::new("orders", env!("CARGO_PKG_VERSION")))
+            .with_instructions(self.instructions())
+    }
+
+    async fn list_tools(&self, _: Paging, context: Context) -> Result<ListToolsResult, ErrorData> {
+        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let tools = self.tools_for(call.caller()).map(|tool| tool.definition().clone()).collect();
+        Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
+        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let arguments = request.arguments.unwrap_or_default();
+        let result = match self.run_tool(&call, &request.name, arguments, context.ct.cancelled()).await {
+            Ok(reply) => {
+                let mut result = CallToolResult::success(vec![ContentBlock::text(reply.text)]);
+                result.structured_content = Some(reply.json);
+                result
+            }
+            Err(error) if error.kind() == ErrorKind::UnknownTool => return Err(refusal(error)),
+            // No `structuredContent` here: the TypeScript v1 client would hold it to the output schema, and throw.
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        };
+        Ok(result.into())
+    }
+
+    async fn list_resources(&self, _: Paging, context: Context) -> Result<ListResourcesResult, ErrorData> {
+        let resources = self.list_for_readers(&context, resources::list)?;
+        let list = ListResourcesResult::with_all_items(resources);
+        Ok(list.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn read_resource(
+        &self,
+        ReadResourceRequestParams { uri, .. }: ReadResourceRequestParams,
+        context: Context,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let read = async { resources::read(&call, &uri) };
+        match guard(&call, "resources/read", Scope::Read, context.ct.cancelled(), read).await {
+            Ok(text) => {
+                let contents = ResourceContents::text(text, uri).with_mime_type(resources::MARKDOWN);
+                Ok(ReadResourceResult::new(vec![contents]).with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let data = serde_json::json!({ "uri": crate::error::excerpt(&uri, 200) });
+                Err(ErrorData::resource_not_found(error.to_string(), Some(data)))
+            }
+            Err(error) => Err(refusal(error)),
+        }
+    }
+
+    async fn list_prompts(&self, _: Paging, context: Context) -> Result<ListPromptsResult, ErrorData> {
+        let prompts = self.list_for_readers(&context, prompts::list)?;
+        Ok(ListPromptsResult::with_all_items(prompts).with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn get_prompt(
+        &self,
+        GetPromptRequestParams { name, arguments, .. }: GetPromptRequestParams,
+        context: Context,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let write = async { prompts::write(&call, &name, arguments.unwrap_or_default()) };
+        let text = guard(&call, "prompts/get", Scope::Read, context.ct.cancelled(), write).await.map_err(refusal)?;
+        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
+    }
+}
+
+impl Server {
+    fn list_for_readers<T>(&self, context: &Context, list: fn(&Call) -> Vec<T>) -> Result<Vec<T>, ErrorData> {
+        let call = self.identify(&context.extensions).map_err(refusal)?;
+        Ok(if call.caller().has(Scope::Read) { list(&call) } else { Vec::new() })
+    }
+}
+
+/// An error for the host, where there is no tool result to carry it to the model.
+fn refusal(error: ToolError) -> ErrorData {
+    let message = error.to_string();
+    match error.kind() {
+        ErrorKind::UnknownTool | ErrorKind::InvalidArgument | ErrorKind::NotFound => {
+            ErrorData::invalid_params(message, None)
+        }
+        ErrorKind::Denied => ErrorData::invalid_request(message, None),
+        _ => ErrorData::internal_error(message, None),
+    }
+}

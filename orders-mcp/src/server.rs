@@ -1,0 +1,157 @@
+//! The factory, and the server that it makes.
+
+use std::{sync::Arc, time::Duration};
+
+use orders_domain::{Access, Lang, Shop, Texts};
+use rmcp::model::{Extensions, JsonObject};
+use serde_json::Value;
+
+use crate::{Call, Caller, ErrorKind, Scope, Tool, ToolError, error::excerpt, guard::guard, tool::Reply, tools};
+
+static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../texts/en.ftl"));
+static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../texts/zh.ftl"));
+
+/// How the server behaves, whichever shop it serves.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whether the local caller sees phone numbers and e-mail addresses unmasked.
+    pub show_pii: bool,
+    /// How long one call may take. The default, 30 s, is half of what most hosts wait.
+    pub deadline: Duration,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { show_pii: false, deadline: Duration::from_secs(30) }
+    }
+}
+
+/// The MCP server, for any rmcp transport. It is cheap to clone, and keeps no state between calls.
+///
+/// It serves nobody until [`Self::for_caller`] or [`Self::identified_by`] says who is calling.
+#[derive(Debug, Clone)]
+pub struct Server {
+    parts: Arc<Parts>,
+    identification: Identification,
+}
+
+#[derive(Debug, Clone)]
+struct Parts {
+    shop: Shop,
+    settings: Settings,
+    texts: &'static Texts,
+    tools: Vec<Arc<Tool>>,
+}
+
+#[derive(Debug, Clone)]
+enum Identification {
+    Nobody,
+    Fixed(Caller),
+    PerRequest(fn(&Extensions) -> Option<Caller>),
+}
+
+/// Makes the server for `shop`, with every tool, resource and prompt. It touches no data source.
+pub fn build_server(shop: Shop, settings: Settings) -> Server {
+    let texts = if shop.lang() == Lang::Zh { &CHINESE } else { &ENGLISH };
+    let tools = tools::all(&shop, texts);
+    let parts = Arc::new(Parts { shop, settings, texts, tools: Vec::new() });
+    Server { parts, identification: Identification::Nobody }.with_tools(tools)
+}
+
+impl Server {
+    /// Adds tools, under the same guard as ours. One with a name that is taken replaces the earlier one.
+    #[must_use]
+    pub fn with_tools(mut self, tools: impl IntoIterator<Item = Tool>) -> Self {
+        let registered = &mut Arc::make_mut(&mut self.parts).tools;
+        for tool in tools {
+            registered.retain(|earlier| earlier.name() != tool.name());
+            registered.push(Arc::new(tool));
+        }
+        self
+    }
+
+    /// The person at this machine, who could read the shop's data anyway: for stdio, and loopback without tokens.
+    pub fn local_caller(&self) -> Caller {
+        let pii = self.settings().show_pii.then_some(Scope::Pii);
+        Caller::new("local", [Scope::Read, Scope::Backlog].into_iter().chain(pii), Access::all_orders())
+    }
+
+    /// Takes every request to come from `caller`.
+    #[must_use]
+    pub fn for_caller(self, caller: Caller) -> Self {
+        Self { identification: Identification::Fixed(caller), ..self }
+    }
+
+    /// Reads each request's caller from what the transport attached to it. A request without one is refused.
+    #[must_use]
+    pub fn identified_by(self, identify: fn(&Extensions) -> Option<Caller>) -> Self {
+        Self { identification: Identification::PerRequest(identify), ..self }
+    }
+
+    /// Calls a tool without a transport, through the same guard. `arguments` is an object, or null for none.
+    ///
+    /// # Errors
+    ///
+    /// With the text that a host would be given.
+    pub async fn call(&self, caller: &Caller, tool: &str, arguments: Value) -> Result<Value, ToolError> {
+        let call = Call { server: self.clone(), caller: caller.clone() };
+        let arguments = match arguments {
+            Value::Object(arguments) => arguments,
+            Value::Null => JsonObject::new(),
+            _ => return Err(call.error(ErrorKind::InvalidArgument, "arguments-not-object", &[])),
+        };
+        Ok(self.run_tool(&call, tool, arguments, std::future::pending()).await?.json)
+    }
+
+    /// The shop that it answers about.
+    pub fn shop(&self) -> &Shop {
+        &self.parts.shop
+    }
+
+    /// The language of its texts.
+    pub fn lang(&self) -> Lang {
+        self.shop().lang()
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.parts.settings
+    }
+
+    pub(crate) fn texts(&self) -> &'static Texts {
+        self.parts.texts
+    }
+
+    pub(crate) fn instructions(&self) -> String {
+        self.texts().get(if self.shop().is_demo() { "instructions.demo" } else { "instructions" })
+    }
+
+    pub(crate) fn identify(&self, extensions: &Extensions) -> Result<Call, ToolError> {
+        let caller = match &self.identification {
+            Identification::Nobody => None,
+            Identification::Fixed(caller) => Some(caller.clone()),
+            Identification::PerRequest(identify) => identify(extensions),
+        };
+        let caller = caller.ok_or_else(|| ToolError::new(ErrorKind::Denied, self.texts().get("unidentified")))?;
+        Ok(Call { server: self.clone(), caller })
+    }
+
+    pub(crate) fn tools_for(&self, caller: &Caller) -> impl Iterator<Item = &Tool> {
+        self.parts.tools.iter().map(Arc::as_ref).filter(|tool| caller.has(tool.scope()))
+    }
+
+    pub(crate) async fn run_tool(
+        &self,
+        call: &Call,
+        name: &str,
+        arguments: JsonObject,
+        cancelled: impl Future<Output = ()>,
+    ) -> Result<Reply, ToolError> {
+        let Some(tool) = self.parts.tools.iter().find(|tool| tool.name() == name) else {
+            let known = self.tools_for(call.caller()).map(Tool::name).collect::<Vec<_>>().join(", ");
+            let values = [("name", &*excerpt(name, 24)), ("known", &known)];
+            return Err(call.error(ErrorKind::UnknownTool, "tool-unknown", &values));
+        };
+        guard(call, tool.name(), tool.scope(), cancelled, tool.run(call, arguments)).await
+    }
+}

@@ -1,0 +1,212 @@
+//! What a tool is: a name, texts, a scope, and a handler from typed arguments to a typed result.
+
+mod arguments;
+mod schema;
+
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
+
+use futures_util::{FutureExt, future::BoxFuture};
+use rmcp::model::{self, JsonObject, ToolAnnotations};
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+pub(crate) use self::arguments::Parameters;
+use crate::{
+    Call, ErrorKind, Scope, ToolError,
+    budget::{self, ANSWER_BYTES, CUT_FIELD},
+    error::excerpt,
+    guard::Answer,
+};
+
+type Handler = Box<dyn Fn(Call, Value) -> BoxFuture<'static, Result<Value, ToolError>> + Send + Sync>;
+
+/// A read-only tool.
+///
+/// Its schemas come from its handler's types, and the doc comments of the argument type's fields describe the
+/// arguments. Names, types, ranges, lengths and enums are checked before the handler runs; a `pattern` is only
+/// published, so that the handler can tidy a value before it judges it.
+///
+/// ```
+/// use orders_mcp::Tool;
+///
+/// #[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+/// struct Message {
+///     /// What to repeat.
+///     text: String,
+/// }
+///
+/// let echo = Tool::new("echo", async |_call, message: Message| Ok(message))
+///     .title("Echo")
+///     .description("Repeats a text. Use it to test the connection.");
+/// assert_eq!(echo.name(), "echo");
+/// ```
+pub struct Tool {
+    name: &'static str,
+    title: String,
+    description: String,
+    scope: Scope,
+    argument_keywords: Vec<ArgumentKeyword>,
+    cuttable: &'static [&'static str],
+    handler: Handler,
+    input_schema: fn() -> JsonObject,
+    output_schema: fn() -> JsonObject,
+    // Built on first use: a host that only calls one tool pays for one input schema.
+    parameters: OnceLock<Parameters>,
+    definition: OnceLock<model::Tool>,
+}
+
+/// A part of an argument's schema that is known only at run time.
+struct ArgumentKeyword {
+    argument: &'static str,
+    keyword: &'static str,
+    value: String,
+}
+
+/// A tool's result, as JSON and as the same JSON in text.
+pub(crate) struct Reply {
+    pub(crate) json: Value,
+    pub(crate) text: String,
+}
+
+impl Tool {
+    /// A tool that answers with `handler`, for callers with [`Scope::Read`]. `Args` and `Output` are structs.
+    pub fn new<Args, Output, Work>(
+        name: &'static str,
+        handler: impl Fn(Call, Args) -> Work + Send + Sync + 'static,
+    ) -> Self
+    where
+        Args: DeserializeOwned + JsonSchema,
+        Output: Serialize + JsonSchema,
+        Work: Future<Output = Result<Output, ToolError>> + Send + 'static,
+    {
+        let handler = move |call: Call, arguments| match serde_json::from_value(arguments) {
+            Ok(arguments) => {
+                let work = handler(call.clone(), arguments);
+                async move { serde_json::to_value(work.await?).map_err(|error| call.fault(name, &error)) }.boxed()
+            }
+            Err(error) => {
+                let reason = excerpt(&error.to_string(), 80);
+                let error = call.error(ErrorKind::InvalidArgument, "arguments-unfit", &[("reason", &reason)]);
+                std::future::ready(Err(error)).boxed()
+            }
+        };
+        Self {
+            name,
+            title: name.to_owned(),
+            description: String::new(),
+            scope: Scope::Read,
+            argument_keywords: Vec::new(),
+            cuttable: &[],
+            handler: Box::new(handler),
+            input_schema: schema::of_arguments::<Args>,
+            output_schema: schema::of_result::<Output>,
+            parameters: OnceLock::new(),
+            definition: OnceLock::new(),
+        }
+    }
+
+    /// Sets the name that a host shows to people.
+    #[must_use]
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Tells the model when to use this tool, when not to, and which to use then.
+    #[must_use]
+    pub fn description(self, description: impl Into<String>) -> Self {
+        Self { description: description.into(), ..self }
+    }
+
+    /// Sets the scope that a caller needs to see and call this tool.
+    #[must_use]
+    pub fn requires(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+
+    /// Describes an argument in place of its doc comment, as in another language.
+    #[must_use]
+    pub fn argument(self, name: &'static str, description: impl Into<String>) -> Self {
+        self.with_keyword(name, "description", description.into())
+    }
+
+    /// Names the result's lists that may lose their last rows when it is over the size budget. The result then says
+    /// so in a `cut` field. Without this, an oversized result is an error.
+    #[must_use]
+    pub fn cutting(self, lists: &'static [&'static str]) -> Self {
+        Self { cuttable: lists, ..self }
+    }
+
+    /// The name that it is called by.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub(crate) fn argument_pattern(self, name: &'static str, pattern: Option<&str>) -> Self {
+        match pattern {
+            Some(pattern) => self.with_keyword(name, "pattern", pattern.to_owned()),
+            None => self,
+        }
+    }
+
+    fn with_keyword(mut self, argument: &'static str, keyword: &'static str, value: String) -> Self {
+        self.argument_keywords.push(ArgumentKeyword { argument, keyword, value });
+        self
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        self.scope
+    }
+
+    /// The tool's entry in `tools/list`.
+    pub(crate) fn definition(&self) -> &model::Tool {
+        self.definition.get_or_init(|| {
+            let mut input = (self.input_schema)();
+            for ArgumentKeyword { argument, keyword, value } in &self.argument_keywords {
+                if let Some(Value::Object(property)) = input["properties"].get_mut(argument) {
+                    property.insert((*keyword).to_owned(), value.as_str().into());
+                }
+            }
+            let mut output = (self.output_schema)();
+            if !self.cuttable.is_empty()
+                && let Some(Value::Object(properties)) = output.get_mut("properties")
+            {
+                properties.insert(CUT_FIELD.to_owned(), budget::cut_schema(self.cuttable));
+            }
+            model::Tool::new(self.name, self.description.clone(), input)
+                .with_title(&self.title)
+                .with_raw_output_schema(Arc::new(output))
+                .with_annotations(ToolAnnotations::new().read_only(true))
+        })
+    }
+
+    /// Checks the arguments, runs the handler and fits the result to the budget. Only the guard awaits this.
+    pub(crate) async fn run(&self, call: &Call, mut arguments: JsonObject) -> Result<Reply, ToolError> {
+        let parameters = self.parameters.get_or_init(|| Parameters::from_schema(&(self.input_schema)()));
+        parameters.check(&mut arguments, call.texts())?;
+        let mut json = (self.handler)(call.clone(), Value::Object(arguments)).await?;
+
+        let write = |json: &Value| serde_json::to_string(json).map_err(|error| call.fault(self.name, &error));
+        let mut text = write(&json)?;
+        if text.len() > ANSWER_BYTES && !self.cuttable.is_empty() {
+            budget::cut(&mut json, self.cuttable, &call.texts().get("cut-note"));
+            text = write(&json)?;
+        }
+        Ok(Reply { json, text })
+    }
+}
+
+impl Answer for Reply {
+    fn bytes(&self) -> usize {
+        self.text.len()
+    }
+}
+
+impl fmt::Debug for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tool").field("name", &self.name).field("scope", &self.scope).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,14 @@
+//! `diagnose_order`: what is wrong with an order, the evidence, and what to do.
+
+use orders_domain::Diagnosis;
+
+use super::{OrderArguments, order_error};
+use crate::{Call, Tool, ToolError};
+
+pub(super) fn tool() -> Tool {
+    Tool::new("diagnose_order", run).cutting(&["findings"])
+}
+
+async fn run(call: Call, arguments: OrderArguments) -> Result<Diagnosis, ToolError> {
+    call.shop().diagnose(call.access(), &arguments.order_id).await.map_err(|error| order_error(&call, error))
+}

@@ -1,0 +1,87 @@
+//! Our tools, one file each, and what they share. To add one, write its file, its texts, and a line in [`all`].
+
+mod diagnose_order;
+mod get_order;
+mod get_payment;
+mod get_shipment;
+mod search_tickets;
+
+use orders_domain::{
+    LookupError, Shop, Texts,
+    model::{Case, Currency, Kind, Money},
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Call, ErrorKind, Tool, ToolError, page::Pager};
+
+/// Every tool, in the order in which a host lists them.
+pub(crate) fn all(shop: &Shop, texts: &Texts) -> Vec<Tool> {
+    let tools =
+        [diagnose_order::tool(), get_order::tool(), get_payment::tool(), get_shipment::tool(), search_tickets::tool()];
+    tools.map(|tool| described(tool, shop, texts)).into()
+}
+
+/// Gives a tool its texts. An argument means the same in every tool that takes it, so they share its description.
+fn described(tool: Tool, shop: &Shop, texts: &Texts) -> Tool {
+    let name = tool.name();
+    let tool = tool
+        .title(texts.get(&format!("{name}.title")))
+        .description(texts.get(&format!("{name}.description")))
+        .argument_pattern("order_id", shop.order_id_pattern())
+        .argument_pattern("customer_id", shop.customer_id_pattern());
+    ["order_id", "customer_id", "status", "limit", "cursor"]
+        .into_iter()
+        .fold(tool, |tool, argument| tool.argument(argument, texts.get(&format!("argument.{argument}"))))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct OrderArguments {
+    order_id: String,
+}
+
+/// The order that a caller named, with its records of these kinds.
+async fn case(call: &Call, order_id: &str, kinds: &[Kind]) -> Result<Case, ToolError> {
+    call.shop().order(call.access(), order_id, kinds).await.map_err(|error| order_error(call, error))
+}
+
+pub(crate) fn order_error(call: &Call, error: LookupError) -> ToolError {
+    lookup_error(call, error, "order_id", call.shop().order_id_pattern())
+}
+
+/// Words a failed lookup by the id in `argument`.
+fn lookup_error(call: &Call, error: LookupError, argument: &str, pattern: Option<&str>) -> ToolError {
+    match (error, pattern) {
+        (LookupError::InvalidId, None) => call.error(ErrorKind::InvalidArgument, "id-invalid", &[("name", argument)]),
+        (LookupError::InvalidId, Some(pattern)) => {
+            call.error(ErrorKind::InvalidArgument, "id-mismatch", &[("name", argument), ("pattern", pattern)])
+        }
+        // Masked, because what isn't an id is often the customer's phone number.
+        (LookupError::NotFound(id), _) => {
+            call.error(ErrorKind::NotFound, &format!("not-found.{argument}"), &[("id", &id.masked())])
+        }
+        (other, _) => call.error(ErrorKind::Unavailable, "unavailable", &[("why", &other.to_string())]),
+    }
+}
+
+/// Why the case may have more records of these kinds than it shows.
+fn incomplete(call: &Call, case: &Case, kinds: &[Kind]) -> Vec<String> {
+    kinds.iter().filter_map(|kind| call.shop().explain(case, *kind)).collect()
+}
+
+fn pager<K>(call: &Call, query: &impl Serialize, limit: usize, cursor: Option<&str>) -> Result<Pager<K>, ToolError>
+where
+    K: Ord + Serialize + DeserializeOwned,
+{
+    Pager::new(query, limit, cursor).map_err(|_| call.error(ErrorKind::InvalidArgument, "cursor-invalid", &[]))
+}
+
+/// An amount's currency where it isn't the order's, which the result names once.
+fn foreign(amount: Money, order_currency: Currency) -> Option<Currency> {
+    Some(amount.currency()).filter(|currency| *currency != order_currency)
+}
+
+/// Yuan as a JSON number, for the `_cny` fields that existing clients read.
+fn cny(amount: Money, order_currency: Currency) -> Option<f64> {
+    (order_currency.code() == "CNY" && amount.currency() == order_currency).then(|| amount.to_f64())
+}
