@@ -17,8 +17,11 @@ impl TryFrom<String> for Zone {
     fn try_from(name: String) -> Result<Self, Self::Error> {
         jiff::fmt::temporal::DateTimeParser::new()
             .parse_time_zone(name)
+            .ok()
+            // jiff also takes POSIX rules, in which `UTC+8` is eight hours *behind* UTC.
+            .filter(|zone| zone.iana_name().is_some() || zone.to_fixed_offset().is_ok())
             .map(Self)
-            .map_err(|_| "expected an IANA zone such as \"Asia/Shanghai\", or an offset such as \"+08:00\"")
+            .ok_or("expected an IANA zone such as \"Asia/Shanghai\", or an offset such as \"+08:00\"")
     }
 }
 
