@@ -61,7 +61,7 @@ not-found =
     .customer_id = Customer { $id } was not found. Call get_order on one of their orders to get the customer_id.
 id-invalid = Invalid { $name }: it must be one short line, and not empty. Pass the id alone.
 id-mismatch = Invalid { $name }: this shop's ids match { $pattern }. Check the id, and call again.
-unavailable = The records can't be read, so nothing is known either way. { $why } Try again later, or tell whoever runs this server.
+unavailable = The records can't be read, so nothing is known either way. { $why } If a source is down, try again later; otherwise tell whoever runs this server.
 cursor-invalid = Invalid cursor. Pass next_cursor unchanged, with the same other arguments, or leave it out to start again.
 
 argument-unknown = Unknown argument "{ $name }". The known ones are: { $known }.

@@ -61,7 +61,7 @@ not-found =
     .customer_id = 未找到客户 { $id }。请用 get_order 查询该客户的任一订单，取得 customer_id。
 id-invalid = { $name } 无效：不能为空，也不能过长或换行。请只传编号本身。
 id-mismatch = { $name } 无效：本店编号的格式是 { $pattern }。请核对后重试。
-unavailable = 记录无法读取，因此情况未知。{ $why }请稍后重试，或联系本服务的管理员。
+unavailable = 记录无法读取，因此情况未知。{ $why }如果是数据源暂时故障，请稍后重试；否则请联系本服务的管理员。
 cursor-invalid = cursor 无效。请原样传入 next_cursor 并保持其他参数不变，或去掉它从头开始。
 
 argument-unknown = 未知参数“{ $name }”。可用的参数：{ $known }。
