@@ -1,0 +1,14 @@
+//! The server as a host sees it.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests fail by panicking too")]
+
+mod arguments;
+mod cases;
+mod definitions;
+mod demo;
+mod flags;
+mod guard;
+mod host;
+mod identity;
+mod schema;
+mod texts;
