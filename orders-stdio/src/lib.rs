@@ -1,1 +1,16 @@
-//! .
+//! The orders MCP server on stdin and stdout, and the commands that answer a person in a terminal.
+//!
+//! ```no_run
+//! # async fn run(server: orders_mcp::Server) -> Result<(), orders_stdio::ServeError> {
+//! orders_stdio::serve(server).await
+//! # }
+//! ```
+
+mod commands;
+mod page;
+mod serve;
+mod transport;
+mod words;
+
+pub use crate::commands::{Command, CommandError};
+pub use crate::serve::{ServeError, serve};

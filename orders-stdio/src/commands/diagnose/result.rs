@@ -1,0 +1,84 @@
+//! The parts of `diagnose_order`'s result that are printed. Reading its JSON keeps a person and a host equally informed.
+
+use serde::Deserialize;
+
+use crate::words::Time;
+
+#[derive(Deserialize)]
+pub(super) struct Diagnosis {
+    pub(super) order_id: String,
+    pub(super) status: String,
+    pub(super) raw_status: Option<String>,
+    pub(super) as_of: Time,
+    pub(super) verdict: String,
+    pub(super) conclusion: String,
+    pub(super) findings: Vec<Finding>,
+    pub(super) not_checked: Vec<NotChecked>,
+    pub(super) ledger: Option<Ledger>,
+    pub(super) timeline: Vec<Event>,
+    pub(super) timeline_omitted: Option<u64>,
+    #[serde(default)]
+    pub(super) open_tickets: Vec<Ticket>,
+    pub(super) open_tickets_omitted: Option<u64>,
+    pub(super) snapshots: Vec<Snapshot>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Finding {
+    pub(super) code: String,
+    pub(super) severity: String,
+    pub(super) reason: Option<String>,
+    pub(super) since: Option<Time>,
+    pub(super) summary: String,
+    pub(super) evidence: Vec<Evidence>,
+    pub(super) action: String,
+    pub(super) owner: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Evidence {
+    pub(super) record: String,
+    pub(super) id: Option<String>,
+    pub(super) field: String,
+    pub(super) value: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct NotChecked {
+    pub(super) codes: Vec<String>,
+    pub(super) why: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Ledger {
+    pub(super) currency: String,
+    pub(super) due: Option<String>,
+    pub(super) paid: Option<String>,
+    pub(super) refunded: Option<String>,
+    pub(super) refunding: Option<String>,
+    pub(super) refundable: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Event {
+    pub(super) at: Time,
+    pub(super) event: String,
+    pub(super) id: Option<String>,
+    pub(super) amount: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Ticket {
+    pub(super) ticket_id: String,
+    pub(super) status: String,
+    pub(super) summary: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Snapshot {
+    pub(super) source: String,
+    pub(super) as_of: Option<Time>,
+    pub(super) age_hours: Option<u64>,
+    #[serde(default)]
+    pub(super) problems: Vec<String>,
+}

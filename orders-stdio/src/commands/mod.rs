@@ -1,0 +1,67 @@
+//! The terminal commands. Each is a variant of [`Command`] and a module with its arguments and `run`.
+
+mod diagnose;
+
+use std::io::{self, Write};
+
+use orders_mcp::{Flags, Server, SetupError, ToolError, build_server};
+
+/// What `orders-stdio` can do besides serving.
+#[derive(Debug, clap::Subcommand)]
+#[non_exhaustive]
+pub enum Command {
+    /// Say what is wrong with an order, on what evidence, and what to do about it
+    Diagnose(diagnose::Diagnose),
+}
+
+/// Why a command has nothing to print.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum CommandError {
+    /// The flags or the configuration are wrong.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    /// The tool behind the command refused or failed.
+    #[error("{}", crate::page::inert(&.0.to_string()))]
+    Tool(#[from] ToolError),
+    /// The tool's result isn't what the command prints from.
+    #[error("can't read the tool's result")]
+    Result(#[from] serde_json::Error),
+    /// Stdout can't be written.
+    #[error("can't write to stdout")]
+    Output(#[from] io::Error),
+}
+
+impl Command {
+    /// Runs the command on the shop that `flags` name, and prints its answer.
+    ///
+    /// # Errors
+    ///
+    /// If there is no answer. A bad verdict is an answer.
+    pub async fn run(self, flags: &Flags) -> Result<(), CommandError> {
+        match self {
+            Self::Diagnose(command) => command.run(&server(flags)?).await,
+        }
+    }
+}
+
+fn server(flags: &Flags) -> Result<Server, SetupError> {
+    let setup = flags.load()?;
+    if setup.shop.is_demo() {
+        let _ = writeln!(io::stderr(), "orders: this is the demo shop (no --config or --data)");
+    }
+    Ok(build_server(setup.shop, setup.settings))
+}
+
+/// Prints to stdout, with styles only on a terminal that wants them. A reader may leave early, as `head` does.
+fn print(text: &str) -> Result<(), CommandError> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn print_json(result: &serde_json::Value) -> Result<(), CommandError> {
+    print(&crate::page::inert_json(result))
+}

@@ -1,0 +1,58 @@
+//! `orders-stdio`: serves the orders MCP server on stdin and stdout, or runs one command.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use orders_mcp::{Flags, build_server};
+use orders_stdio::Command;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// Answers a shop's after-sales questions. Without a command, it is an MCP server on stdin and stdout.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    flags: Flags,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    // rmcp's warnings quote what the host sent.
+    let levels = Targets::new().with_default(Level::WARN).with_target("rmcp", Level::ERROR);
+    tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(io::stderr)).with(levels).init();
+
+    match run(cli) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(Cli { command, flags }: Cli) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(async {
+        match command {
+            Some(command) => Ok(command.run(&flags).await?),
+            None => serve(&flags).await,
+        }
+    });
+    // A source that is still loading mustn't hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn serve(flags: &Flags) -> anyhow::Result<()> {
+    let setup = flags.load()?;
+    let server = build_server(setup.shop, setup.settings);
+    let shop = if server.shop().is_demo() { "the demo shop (no --config or --data) " } else { "" };
+    let _ = writeln!(io::stderr(), "orders: serving {shop}on stdio");
+    Ok(orders_stdio::serve(server).await?)
+}

@@ -1,0 +1,174 @@
+//! Lays out text for a terminal. Whatever is put on a page stays text: only the page adds escape sequences.
+
+use std::fmt::Write;
+use std::io;
+
+use anstyle::Style;
+use textwrap::core::display_width;
+use textwrap::{Options, WordSplitter};
+
+/// The width when stdout is a pipe or a file.
+const DEFAULT_WIDTH: usize = 80;
+const MIN_WIDTH: usize = 40;
+/// Longer lines are hard to follow.
+const MAX_WIDTH: usize = 100;
+
+const INDENT: &str = "  ";
+
+pub(crate) const PLAIN: Style = Style::new();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+
+/// A label and its text.
+pub(crate) type Row = (String, String);
+
+pub(crate) struct Page {
+    text: String,
+    width: usize,
+}
+
+impl Page {
+    pub(crate) fn for_stdout() -> Self {
+        let columns = terminal_size::terminal_size_of(io::stdout()).map(|(columns, _)| usize::from(columns.0));
+        Self::new(columns.unwrap_or(DEFAULT_WIDTH).clamp(MIN_WIDTH, MAX_WIDTH))
+    }
+
+    fn new(width: usize) -> Self {
+        Self { text: String::new(), width }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Starts a block with styled words, after a blank line.
+    pub(crate) fn heading(&mut self, words: &[(Style, &str)]) {
+        if !self.text.is_empty() {
+            self.text.push('\n');
+        }
+        let words: Vec<_> = words.iter().map(|(style, word)| styled(*style, word)).collect();
+        self.wrap("", "", &words.join("  "));
+    }
+
+    /// A table under a title, unless it has no rows.
+    pub(crate) fn section(&mut self, title: &str, rows: &[Row]) {
+        if !rows.is_empty() {
+            self.heading(&[(BOLD, title)]);
+            self.table(rows);
+        }
+    }
+
+    /// Indented running text.
+    pub(crate) fn paragraph(&mut self, text: &str) {
+        self.wrap(INDENT, INDENT, &inert(text));
+    }
+
+    /// Two columns: labels, and texts that wrap beside them. Where that leaves too little room, texts go below.
+    pub(crate) fn table(&mut self, rows: &[Row]) {
+        let label_width = |label: &str| display_width(&inert(label));
+        let column = rows.iter().map(|(label, _)| label_width(label)).max().unwrap_or_default() + 2;
+        for (label, text) in rows {
+            if column > self.width / 2 {
+                if !label.is_empty() {
+                    self.wrap(INDENT, INDENT, &styled(DIM, label));
+                }
+                self.wrap(&INDENT.repeat(2), &INDENT.repeat(2), &inert(text));
+            } else {
+                let first = format!("{INDENT}{}{}", styled(DIM, label), " ".repeat(column - label_width(label)));
+                self.wrap(&first, &" ".repeat(INDENT.len() + column), &inert(text));
+            }
+        }
+    }
+
+    fn wrap(&mut self, first: &str, rest: &str, text: &str) {
+        // Ids hold hyphens, and people copy them.
+        let options = Options::new(self.width).word_splitter(WordSplitter::NoHyphenation);
+        for line in textwrap::wrap(text, options.initial_indent(first).subsequent_indent(rest)) {
+            self.text.push_str(line.trim_end());
+            self.text.push('\n');
+        }
+    }
+}
+
+fn styled(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", inert(text))
+}
+
+/// Whether a terminal would obey the character: by moving, restyling or reordering text.
+fn is_command(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text on one line, with a visible mark in place of anything that a terminal would obey.
+pub(crate) fn inert(text: &str) -> String {
+    let replace = |character: char| if character.is_whitespace() { ' ' } else { char::REPLACEMENT_CHARACTER };
+    text.chars().map(|character| if is_command(character) { replace(character) } else { character }).collect()
+}
+
+/// The value as indented JSON, with anything that a terminal would obey escaped. JSON itself escapes only some.
+pub(crate) fn inert_json(value: &serde_json::Value) -> String {
+    let mut json = String::new();
+    for character in format!("{value:#}\n").chars() {
+        if character != '\n' && is_command(character) {
+            let _ = write!(json, "\\u{:04x}", u32::from(character));
+        } else {
+            json.push(character);
+        }
+    }
+    json
+}
+
+#[cfg(test)]
+mod tests {
+    use anstream::adapter::strip_str;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn table(width: usize, rows: &[(&str, &str)]) -> String {
+        let mut page = Page::new(width);
+        page.table(&rows.iter().map(|&(label, text)| (label.into(), text.into())).collect::<Vec<_>>());
+        strip_str(page.as_str()).to_string()
+    }
+
+    #[test]
+    fn wide_characters_count_twice_and_punctuation_never_starts_a_line() {
+        assert_eq!(
+            table(20, &[("建议", "先核实客户身，再退款。"), ("by", "see also TK-5521")]),
+            "  建议  先核实客户\n        身，再退款。\n  by    see also\n        TK-5521\n"
+        );
+    }
+
+    #[test]
+    fn a_long_label_puts_the_text_below_it() {
+        assert_eq!(table(20, &[("2026-09-15 09:30", "refund failed")]), "  2026-09-15 09:30\n    refund failed\n");
+    }
+
+    const HOSTILE: &str = "([a-z 退款。🎧\n\r\t\u{7}\u{7f}\u{9b}\u{202e}]|\u{1b}\\[31m|\u{1b}\\]0;){0,90}";
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_text_fits_and_commands_nothing(label in HOSTILE, text in HOSTILE, width in MIN_WIDTH..MAX_WIDTH) {
+            let mut page = Page::new(width);
+            page.heading(&[(PLAIN, &text)]);
+            page.paragraph(&text);
+            page.table(&[(label, text)]);
+            let unstyled = page.as_str().replace(&DIM.to_string(), "").replace(&format!("{DIM:#}"), "");
+            for line in unstyled.split('\n') {
+                prop_assert!(line.chars().all(|c| !c.is_control() && c != '\u{202e}'), "{line:?}");
+                prop_assert!(display_width(line) <= width, "{line:?}");
+            }
+        }
+
+        #[test]
+        fn escaped_json_keeps_its_value(text in HOSTILE) {
+            let json = inert_json(&text.as_str().into());
+            prop_assert!(json.trim_end().chars().all(|c| !c.is_control() && c != '\u{202e}'), "{json:?}");
+            prop_assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
+        }
+    }
+}

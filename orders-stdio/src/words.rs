@@ -1,0 +1,51 @@
+//! How labels, codes and times read to a person.
+
+use std::fmt;
+
+use orders_domain::{Lang, Texts};
+
+/// The terminal's own texts, in one language.
+pub(crate) struct Words(Texts);
+
+impl Words {
+    pub(crate) fn new(lang: Lang) -> Self {
+        Self(match lang {
+            Lang::Zh => Texts::new(lang, include_str!("../texts/zh.ftl")),
+            _ => Texts::new(lang, include_str!("../texts/en.ftl")),
+        })
+    }
+
+    pub(crate) fn get(&self, id: &str) -> String {
+        self.0.get(id)
+    }
+
+    pub(crate) fn format(&self, id: &str, values: &[(&str, &str)]) -> String {
+        self.0.format(id, values)
+    }
+
+    /// A code from a tool's result, such as a status. Codes are English words, so one without a text is still read.
+    pub(crate) fn code(&self, code: &str) -> String {
+        let id = format!("code.{code}");
+        Some(self.get(&id)).filter(|text| *text != id).unwrap_or_else(|| code.replace('_', " "))
+    }
+}
+
+/// A time as tools write it: RFC 3339 in the shop's zone, or a date. It prints as the shop's clock, to the minute.
+#[derive(serde::Deserialize)]
+pub(crate) struct Time(String);
+
+impl Time {
+    pub(crate) fn with_offset(&self) -> String {
+        match self.0.get("2026-09-17T10:00:00".len()..) {
+            Some("Z" | "+00:00") => format!("{self} UTC"),
+            Some(offset) => format!("{self} {offset}"),
+            None => self.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.get(.."2026-09-17T10:00".len()).unwrap_or(&self.0).replace('T', " "))
+    }
+}

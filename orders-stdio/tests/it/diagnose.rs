@@ -1,0 +1,82 @@
+//! The `diagnose` command.
+
+use serde_json::{Value, json};
+use textwrap::core::display_width;
+
+use crate::client::{Client, binary};
+use crate::either_transport::{Era, assert_says, folder};
+
+fn diagnose(args: &[&str]) -> String {
+    let output = binary(&["diagnose"]).args(args).output().unwrap();
+    assert_eq!(output.status.code(), Some(0), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn without_spaces(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
+#[test]
+fn json_is_what_a_host_gets() {
+    let call = json!({ "name": "diagnose_order", "arguments": { "order_id": "ORD2026090142" } });
+    let response = Client::connect(Era::Discover, &[]).request("tools/call", call);
+    let printed: Value = serde_json::from_str(&diagnose(&["ORD2026090142", "--json"])).unwrap();
+    assert_eq!(printed, response["result"]["structuredContent"]);
+}
+
+#[test]
+fn the_report_says_what_the_tool_says_within_eighty_columns() {
+    for (lang, labels) in [("en", ["PROBLEM", "refund failed", "Refundable"]), ("zh", ["有问题", "退款失败", "可退"])]
+    {
+        let report = diagnose(&["ORD2026090142", "--lang", lang]);
+        assert_says(&report, &labels);
+        assert_says(&report, &["REFUND_REJECTED", "CARD_EXPIRED", "TK-5521", "486.00", "2026-09-17 10:00 +08:00"]);
+        assert!(report.lines().all(|line| display_width(line) <= 80 && !line.contains('\x1b')), "{report}");
+
+        let result: Value = serde_json::from_str(&diagnose(&["ORD2026090142", "--lang", lang, "--json"])).unwrap();
+        for sentence in ["/conclusion", "/findings/0/summary", "/findings/0/action"] {
+            let sentence = result.pointer(sentence).unwrap().as_str().unwrap();
+            assert_says(&without_spaces(&report), &[&without_spaces(sentence)]);
+        }
+    }
+}
+
+#[test]
+fn what_is_unknown_is_printed_as_unknown() {
+    let shop = folder(&[("orders.csv", "order_id,status,amount\nA1,cancelled,10\n")]);
+    let report = diagnose(&["A1", "--data", shop.path().to_str().unwrap(), "--currency", "EUR"]);
+    assert_says(&report, &["INCOMPLETE", "Not checked", "PAID_BUT_CANCELLED"]);
+    assert_says(&without_spaces(&report), &["Due10.00Paidunknown"]);
+}
+
+#[test]
+fn colour_comes_from_us_and_never_from_the_shop() {
+    let shop = folder(&[
+        ("orders.csv", "order_id,status,amount\nA1,\x1b[2Jlost,10\n"),
+        ("tickets.csv", "ticket_id,order_id,status,summary\nT1,A1,open,\u{9b}2J\x1b]0;hi\x07\u{202e}help\n"),
+    ]);
+    for format in [None, Some("--json")] {
+        let mut command = binary(&["diagnose", "A1", "--data", shop.path().to_str().unwrap(), "--currency", "EUR"]);
+        let output = command.args(format).env("CLICOLOR_FORCE", "1").output().unwrap();
+        let report = String::from_utf8(output.stdout).unwrap();
+        assert_says(&report, &["lost", "help"]);
+        assert_eq!(report.contains("\x1b[1m"), format.is_none(), "{report:?}");
+        assert!(
+            ["\x1b[2J", "\x1b]", "\x07", "\u{9b}", "\u{202e}"].iter().all(|bad| !report.contains(bad)),
+            "{report:?}"
+        );
+    }
+}
+
+#[test]
+fn an_error_goes_to_stderr_with_exit_1() {
+    for (args, advice) in [
+        (["ord123", "--json"], r"^ORD\d{10}$"),
+        (["ORD9999999999", "--lang=en"], "not found"),
+        (["ORD9999999999", "--lang=zh"], "未找到订单"),
+    ] {
+        let output = binary(&["diagnose"]).args(args).output().unwrap();
+        assert_eq!((output.status.code(), output.stdout), (Some(1), Vec::new()));
+        assert_says(&String::from_utf8_lossy(&output.stderr), &[advice, "demo"]);
+    }
+}

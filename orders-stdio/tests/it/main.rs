@@ -1,0 +1,9 @@
+//! Tests of the built `orders-stdio`.
+
+#![cfg(test)]
+
+mod client;
+mod diagnose;
+mod either_transport;
+mod lifetime;
+mod lines;
