@@ -1,0 +1,44 @@
+//! Where the endpoint may listen.
+
+use std::io;
+use std::net::SocketAddr;
+
+use tokio::net::TcpListener;
+
+/// Why an address can't be served.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ListenError {
+    /// Other machines could reach the address, and nobody is asked who they are.
+    #[error(
+        "won't listen on {0}: without authentication, anyone who reaches it could read every order. \
+         Use a loopback address, such as --listen 127.0.0.1:{port}",
+        port = .0.port()
+    )]
+    NotLoopback(SocketAddr),
+    /// The system refused the address, most often because it is taken.
+    #[error("can't listen on {address}: {cause}. Choose another address with --listen; port 0 picks a free one")]
+    Unavailable {
+        /// The address that was asked for.
+        address: SocketAddr,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The listener can't tell where it listens.
+    #[error("can't read the listener's address")]
+    NoAddress(#[source] io::Error),
+}
+
+/// Opens a listener for [`serve`](crate::serve).
+///
+/// # Errors
+///
+/// If `address` isn't loopback, in which case no socket is opened, or is unavailable.
+pub async fn bind(address: SocketAddr) -> Result<TcpListener, ListenError> {
+    require_loopback(address)?;
+    TcpListener::bind(address).await.map_err(|cause| ListenError::Unavailable { address, cause })
+}
+
+pub(crate) fn require_loopback(address: SocketAddr) -> Result<(), ListenError> {
+    if address.ip().to_canonical().is_loopback() { Ok(()) } else { Err(ListenError::NotLoopback(address)) }
+}

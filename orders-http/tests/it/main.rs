@@ -1,0 +1,9 @@
+//! Tests of the built `orders-http`.
+
+#![cfg(test)]
+
+mod client;
+#[path = "../../../orders-stdio/tests/it/either_transport.rs"]
+mod either_transport;
+mod lifetime;
+mod requests;
