@@ -1,0 +1,7 @@
+//! The domain through its public surface, on files that each test writes.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test fails by panicking")]
+
+mod config;
+mod files;
+mod support;
