@@ -125,31 +125,152 @@ on = { $at ->
    *[other] {" "}on { $at }
 }
 
+DISPUTE_OPEN = a payment is disputed
+    .meaning = The customer has opened a chargeback. All advice to refund becomes "hold".
+    .summary = Payment{ id } of { $amount } is under dispute{ $deadline ->
+        [none] {""}
+       *[other] , and evidence is due by { $deadline }
+    }.
+    .action = Hold every refund, or the customer may be paid twice. Send the gateway the order, the proof of delivery and the conversation before its deadline, or accept the dispute.
+
 PAYMENT_PENDING = the order awaits payment
     .meaning = A prepaid order awaits payment, and none has succeeded or been authorised.
     .summary = The order awaits its payment of { $due }.
     .action = Don't ship yet. If the customer says that they paid, ask for the transaction number and look it up at the gateway before they pay again.
+
+PAID_NOT_RECORDED = the customer paid but the order still awaits payment
+    .meaning = The order awaits payment, though it has been paid in full for { $after }.
+    .summary = The customer paid { $paid }{ on }, but the order still awaits payment.
+    .action = Tell the customer not to pay again. Confirm the payment at the gateway, then replay its notification or mark the order paid before it is cancelled automatically.
+
+PAYMENT_NOT_FOUND = the order went ahead without a payment on record
+    .meaning = A prepaid order is paid, shipped or delivered, and no payment succeeded or was authorised.
+    .summary = The order counts as paid, but no successful payment of its { $due } is on record.
+    .action = Search the gateway and the bank statement for it, and record it if found. Until then, hold any goods that haven't left, and pay nothing back.
+
+DUPLICATE_PAYMENT = the customer was charged twice
+    .meaning = Two equal payments succeeded, the order needed only one, and the surplus hasn't gone back.
+    .summary = Payment{ id } of { $amount } repeats an earlier one, so { $surplus } too much is held.
+    .action = Confirm at the gateway that both were captured, refund the surplus on the later payment, and tell the customer. The order itself stands.
+
+AMOUNT_MISMATCH = the amount paid differs from the order's
+    .meaning = What was paid differs from what is due by more than one minor unit, and no double charge explains it.
+    .summary = The customer paid { $paid } for an order of { $due }, which is { $difference } { $direction ->
+        [over] more
+       *[under] less
+    }.
+    .action = Compare the order with the gateway's record for interest, a voucher or a later price change. Move no money until the difference is explained.
+
 PAID_BUT_CANCELLED = the order was cancelled but its payment was kept
     .meaning = The order was cancelled { $after } ago or more, and money is still refundable.
     .summary = The order is cancelled, yet { $owed } of its payment has not been refunded.
     .action = Refund that amount to the original payment method, and tell the customer when to expect it.
+
 REFUND_REJECTED = a refund failed
     .meaning = A refund failed, and no later refund covers it. `reason` says why.
     .summary = Refund{ id } of { $amount } failed{ on }{ cause }, and no later refund covers it.
     .action = Look up why it failed at the gateway, put that right, and only then retry it under the same refund number.
+
+REFUND_MISSING = the order is marked for a refund that doesn't exist
+    .meaning = The order is `refunding` or `refunded`, but has no refund, and no return is awaited.
+    .summary = The order's status promises a refund, but none is on record for the { $paid } paid.
+    .action = Check whether it was refunded outside the system. If so, record that; if not, create the refund that was agreed.
+
+REFUND_NOT_SUBMITTED = a refund was never sent to the gateway
+    .meaning = A refund has been `requested` for { $after }, and no return is awaited.
+    .summary = Refund{ id } of { $amount } was requested{ on }, and hasn't been sent to the gateway.
+    .action = Review this request, and submit it or turn it down. Don't create a second one.
+
+REFUND_STUCK = a refund is stuck at the gateway
+    .meaning = A refund has been processing for longer than its method's window.
+    .summary = Refund{ id } of { $amount } should have finished by { $expected }, and is still processing.
+    .action = Query it at the gateway by its refund number, and record the result. Never issue it again: both could go through.
+
+REFUND_IN_TRANSIT = a refund is on its way
+    .meaning = A refund is processing or sent, and its method's window hasn't ended.
+    .summary = Refund{ id } of { $amount } is on its way, and should reach the customer by { $expected }.
+    .action = Give the customer that date. Don't issue it again.
+
+REFUND_NOT_ARRIVED = the customer says that a sent refund never arrived
+    .meaning = A refund succeeded, its window has ended, and a `refund_not_received` ticket is open.
+    .summary = Refund{ id } of { $amount } was sent{ on } and due by { $expected }, but the customer hasn't seen it{ $trace ->
+        [none] {""}
+       *[other] ; its trace number is { $trace }
+    }.
+    .action = Give the customer the trace number, from the gateway if it isn't here, so that their bank can find it on the account that paid. Don't issue it again.
+
+OVER_REFUND = more has gone back than was paid
+    .meaning = Refunds and lost disputes add up to more than was paid.
+    .summary = Refunds and lost disputes exceed what the customer paid by { $excess }.
+    .action = Stop any refund of this order that is still pending. Check each one at the gateway before asking the customer to return anything.
+
+RETURN_NOT_REVIEWED = a return request awaits review
+    .meaning = A return or exchange has been `requested` for { $after }.
+    .summary = Request{ id } to send goods back was made{ on }, and nobody has answered it.
+    .action = Approve or reject it today, and tell the customer what happens next.
+
+RETURN_NOT_BOOKED = returned goods haven't been booked in
+    .meaning = A return parcel was delivered { $after } ago or more, and the return isn't received.
+    .summary = Return parcel{ id } reached the warehouse{ on }, but hasn't been booked in.
+    .action = Find the parcel by its tracking number, inspect it, and record the return as received.
+
+RETURN_NOT_REFUNDED = returned goods haven't been refunded
+    .meaning = A return was received { $after } ago or more, and no refund dates from its request or later.
+    .summary = Return{ id } was received{ on }, and no refund has been started{ $agreed ->
+        [none] {""}
+       *[other] {" "}for the { $agreed } agreed
+    }.
+    .action = If the goods passed inspection, refund the agreed amount to the original payment method. If not, tell the customer why.
+
+REFUND_SHORT = a return was refunded short
+    .meaning = The amounts agreed for completed returns exceed what was refunded or is on its way.
+    .summary = Refunds fall { $short } short of the { $agreed } agreed for the returned goods.
+    .action = Check for a deduction that the customer accepted, such as freight. If there is none, refund the difference.
+
+EXCHANGE_NOT_SHIPPED = an exchange hasn't been shipped
+    .meaning = The goods of an exchange were received { $after } ago or more, and no parcel has left since.
+    .summary = The goods of exchange{ id } came back{ on }, and no replacement has left since.
+    .action = Unless a replacement went out in advance, ship it and send the tracking number. If it is out of stock, ask the customer what they prefer.
+
 SHIP_OVERDUE = the order is overdue for shipping
     .meaning = No parcel has left by `ship_by`, or else within { $after } of payment.
     .summary = The order should have shipped by { $deadline }, and no parcel is recorded as having left.
     .action = Ask the warehouse for a shipping date, then let the customer choose between waiting and cancelling.
+
+PARCEL_STALLED = a parcel has stopped moving
+    .meaning = A parcel in transit has had no scan for { $after }.
+    .summary = Parcel{ id } was last scanned{ on }, and hasn't moved since.
+    .action = Open a trace with the carrier, and tell the customer when to expect news.
+
 DELIVERY_OVERDUE = a parcel is past its promised date
     .meaning = A parcel is still in transit after `deliver_by`.
     .summary = Parcel{ id } was promised by { $promise }, and is still in transit.
     .action = Ask the carrier where it is and when it will arrive, and tell the customer. Send no replacement until the carrier confirms a loss.
+
 DELIVERED_LATE = the order arrived late
     .meaning = A parcel was delivered after `deliver_by`.
     .summary = Parcel{ id } was delivered{ on }, but was promised by { $promise }.
     .action = If the customer raises it, apologise and apply the shop's policy on late delivery.
+
+DELIVERY_EXCEPTION = the carrier reports a problem with a parcel
+    .meaning = An outbound parcel is in `exception`, and was neither replaced nor refunded in full.
+    .summary = The carrier reports a problem with parcel{ id }, and no replacement has left.
+    .action = Read its latest scan, confirm the address with the customer, and agree with the carrier on a new attempt or its return.
+
+SHIPPED_AFTER_REFUND = a parcel is on its way for an order that was called off
+    .meaning = The order is cancelled or fully refunded while an outbound parcel is in transit.
+    .summary = The order is { $state ->
+        [cancelled] cancelled
+       *[refunded] fully refunded
+    }, yet parcel{ id } is still on its way to the customer.
+    .action = Ask the carrier to intercept it now. If it is too late, ask the customer to refuse it or send it back.
+
 SIGN_DISPUTE = the customer says that a delivered order never arrived
     .meaning = The order is recorded as delivered, and a `not_received` ticket is open.
     .summary = The order is recorded as delivered, but in ticket{ id } the customer says that it didn't arrive.
     .action = Hand this to a person. Get the carrier's proof of delivery, and ask the customer to check lockers and neighbours, before anyone decides on a replacement or money back.
+
+TICKET_OVERDUE = a ticket is overdue
+    .meaning = A ticket is open past `due_at`, or else for { $after }.
+    .summary = Ticket{ id } was due by { $deadline }, and is still open.
+    .action = Give it an owner, and reply to the customer today with what is known.

@@ -122,31 +122,152 @@ on = { $at ->
    *[other] 于 { $at }{" "}
 }
 
+DISPUTE_OPEN = 支付存在争议（拒付）
+    .meaning = 客户已发起拒付。所有退款建议一律改为“暂缓”。
+    .summary = { $amount } 的支付{ id }正处于争议中{ $deadline ->
+        [none] {""}
+       *[other] ，举证截止时间为 { $deadline }
+    }。
+    .action = 暂缓一切退款，否则客户可能重复收款。在截止时间前向支付渠道提交订单、签收凭证和沟通记录，或接受该争议。
+
 PAYMENT_PENDING = 订单待支付
     .meaning = 需先付款的订单仍待支付，且没有成功或已授权的支付。
     .summary = 订单仍在等待支付 { $due }。
     .action = 暂不发货。若客户称已付款，先索取交易单号并到支付渠道核实，不要让客户再付一次。
+
+PAID_NOT_RECORDED = 客户已付款但订单仍显示待支付
+    .meaning = 订单已足额支付满 { $after }，却仍是待支付状态。
+    .summary = 客户已{ on }支付 { $paid }，但订单仍显示待支付。
+    .action = 告知客户不要重复付款。到支付渠道核实后，补发支付回调或手动置为已支付，以免订单被自动取消。
+
+PAYMENT_NOT_FOUND = 订单已在履约但查不到付款
+    .meaning = 需先付款的订单已是已支付、已发货或已签收，却没有成功或已授权的支付。
+    .summary = 订单按已付款处理，但查不到 { $due } 的成功支付记录。
+    .action = 到支付渠道和银行流水中查找，找到后补录。查清之前，未发出的货先不发，也不要退款。
+
+DUPLICATE_PAYMENT = 客户被重复扣款
+    .meaning = 两笔金额相同的支付都已成功，订单只需其中一笔，多收的部分尚未退回。
+    .summary = { $amount } 的支付{ id }与之前的一笔重复，多收了 { $surplus }。
+    .action = 到支付渠道确认两笔都已扣款后，对较晚的一笔退回多收的金额，并告知客户。订单本身照常履约。
+
+AMOUNT_MISMATCH = 实付金额与订单金额不一致
+    .meaning = 实付与应付相差超过一个最小货币单位，且不是重复扣款造成的。
+    .summary = 订单应付 { $due }，客户实付 { $paid }，{ $direction ->
+        [over] 多
+       *[under] 少
+    }了 { $difference }。
+    .action = 对照支付渠道的记录，查看是否有分期利息、优惠券或事后改价。差额查清前不要退款或补收。
+
 PAID_BUT_CANCELLED = 订单已取消但货款未退
     .meaning = 订单取消已满 { $after }，仍有可退金额。
     .summary = 订单已取消，但仍有 { $owed } 货款未退。
     .action = 将该金额原路退回，并告知客户预计到账时间。
+
 REFUND_REJECTED = 退款失败
     .meaning = 退款失败，且之后没有足额的退款。原因见 `reason`。
     .summary = { $amount } 的退款{ id }{ on }失败{ cause }，之后没有足额的退款。
     .action = 先到支付渠道查明失败原因并解决，再用原退款单号重试。
+
+REFUND_MISSING = 订单标记为退款但没有退款单
+    .meaning = 订单状态为 `refunding` 或 `refunded`，却没有退款单，也没有在等待退货。
+    .summary = 订单状态显示退款，但已付的 { $paid } 没有任何退款记录。
+    .action = 先确认是否已在系统之外退款。已退则补录；未退则按约定金额创建退款。
+
+REFUND_NOT_SUBMITTED = 退款一直未提交到支付渠道
+    .meaning = 退款停在 `requested` 已满 { $after }，且没有在等待退货。
+    .summary = { $amount } 的退款{ id }{ on }申请，至今未提交到支付渠道。
+    .action = 审核这笔申请，提交或驳回。不要另建一笔退款。
+
+REFUND_STUCK = 退款卡在支付渠道
+    .meaning = 退款处理中的时间超过了该支付方式的到账时限。
+    .summary = { $amount } 的退款{ id }最迟应于 { $expected } 完成，目前仍在处理中。
+    .action = 按退款单号到支付渠道查询并记录结果。切勿再次发起，否则可能退两次。
+
+REFUND_IN_TRANSIT = 退款正在到账途中
+    .meaning = 退款处理中或已发出，且未超过该支付方式的到账时限。
+    .summary = { $amount } 的退款{ id }正在途中，预计最迟 { $expected } 到账。
+    .action = 把预计到账时间告知客户。不要再次发起。
+
+REFUND_NOT_ARRIVED = 退款已发出但客户称未到账
+    .meaning = 退款已成功且已过到账时限，同时有未关闭的 `refund_not_received` 工单。
+    .summary = { $amount } 的退款{ id }已{ on }发出，最迟应于 { $expected } 到账，但客户称未收到{ $trace ->
+        [none] {""}
+       *[other] ；银行流水号为 { $trace }
+    }。
+    .action = 把银行流水号（若没有，向支付渠道索取）提供给客户，请其向付款账户所在银行查询。不要再次发起。
+
+OVER_REFUND = 退回的金额超过实付
+    .meaning = 退款与败诉争议的合计超过实付金额。
+    .summary = 退款与败诉争议的合计比客户实付多 { $excess }。
+    .action = 拦下该订单所有尚未完成的退款。先到支付渠道逐笔核实，再联系客户退还。
+
+RETURN_NOT_REVIEWED = 退换货申请无人审核
+    .meaning = 退换货申请停在 `requested` 已满 { $after }。
+    .summary = 退换货申请{ id }{ on }提交，至今无人处理。
+    .action = 今天内同意或驳回，并告知客户下一步怎么做。
+
+RETURN_NOT_BOOKED = 退回的商品未入库
+    .meaning = 退货包裹签收已满 { $after }，退货单仍未确认收货。
+    .summary = 退货包裹{ id }已{ on }送达仓库，但尚未入库。
+    .action = 按运单号找到包裹，验货后把退货单置为已收货。
+
+RETURN_NOT_REFUNDED = 已收到退货但未退款
+    .meaning = 收到退货已满 { $after }，且自申请以来没有任何退款。
+    .summary = 退货单{ id }已{ on }收货，但{ $agreed ->
+        [none] {""}
+       *[other] 约定的 { $agreed }{" "}
+    }至今未发起退款。
+    .action = 若验货通过，按约定金额原路退款；若未通过，向客户说明原因。
+
+REFUND_SHORT = 退货的退款金额不足
+    .meaning = 已完成退货的约定金额大于已退和在途退款之和。
+    .summary = 退货约定退款 { $agreed }，实际少退 { $short }。
+    .action = 确认是否有客户同意的扣款（如运费）。若没有，补退差额。
+
+EXCHANGE_NOT_SHIPPED = 换货商品未发出
+    .meaning = 收到换货退回的商品已满 { $after }，之后没有包裹发出。
+    .summary = 换货单{ id }的商品已{ on }退回，之后没有发出新商品。
+    .action = 若未提前寄出，请尽快发货并把运单号告知客户。若缺货，询问客户希望如何处理。
+
 SHIP_OVERDUE = 发货超时
     .meaning = 过了 `ship_by`（未提供时为付款后 { $after }）仍没有包裹发出。
     .summary = 订单最迟应于 { $deadline } 发货，但没有包裹发出的记录。
     .action = 向仓库确认发货日期，再请客户选择继续等待还是取消订单。
+
+PARCEL_STALLED = 包裹物流停滞
+    .meaning = 运输中的包裹已有 { $after }没有新的扫描记录。
+    .summary = 包裹{ id }{ on }最后一次更新，此后没有任何动态。
+    .action = 向快递公司发起查件，并告知客户何时会有答复。
+
 DELIVERY_OVERDUE = 包裹超过承诺时间仍未送达
     .meaning = 过了 `deliver_by`，包裹仍在运输中。
     .summary = 包裹{ id }承诺最迟 { $promise } 送达，目前仍在运输中。
     .action = 向快递公司查询包裹位置和预计送达时间，并告知客户。快递公司确认丢件前不要补发。
+
 DELIVERED_LATE = 订单送达晚于承诺时间
     .meaning = 包裹在 `deliver_by` 之后才送达。
     .summary = 包裹{ id }{ on }送达，晚于承诺的 { $promise }。
     .action = 若客户提出，向客户致歉并按店铺的延迟送达政策处理。
+
+DELIVERY_EXCEPTION = 快递公司报告包裹异常
+    .meaning = 发出的包裹处于 `exception`，既未补发，也未全额退款。
+    .summary = 快递公司报告包裹{ id }异常，且之后没有补发。
+    .action = 查看最新的物流记录，向客户核对地址，再与快递公司商定重新派送或退回。
+
+SHIPPED_AFTER_REFUND = 订单已终止但包裹仍在途中
+    .meaning = 订单已取消或已全额退款，发出的包裹却仍在运输中。
+    .summary = 订单已{ $state ->
+        [cancelled] 取消
+       *[refunded] 全额退款
+    }，但包裹{ id }仍在寄往客户的途中。
+    .action = 立即请快递公司拦截。若来不及，请客户拒收或寄回。
+
 SIGN_DISPUTE = 显示已签收但客户称未收到
     .meaning = 记录显示已签收，同时有未关闭的 `not_received` 工单。
     .summary = 记录显示已签收，但客户在工单{ id }中称未收到货。
     .action = 转人工处理。先向快递公司索取签收凭证，并请客户查看快递柜、驿站或是否有人代收，再决定是否补发或赔付。
+
+TICKET_OVERDUE = 工单超时未处理
+    .meaning = 工单过了 `due_at`（未提供时为创建后 { $after }）仍未处理。
+    .summary = 工单{ id }最迟应于 { $deadline } 处理，目前仍未关闭。
+    .action = 指定负责人，今天内把已知情况回复客户。

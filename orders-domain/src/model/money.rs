@@ -96,6 +96,11 @@ impl Money {
         self.minor as f64 / 10_f64.powi(self.currency.decimals.into())
     }
 
+    /// The sum of those that are in the first one's currency.
+    pub(crate) fn total(amounts: impl IntoIterator<Item = Self>) -> Option<Self> {
+        amounts.into_iter().reduce(|sum, amount| sum.checked_add(amount).unwrap_or(sum))
+    }
+
     /// The sum, unless the currencies differ.
     pub(crate) fn checked_add(self, other: Self) -> Option<Self> {
         (self.currency == other.currency).then(|| self.minor.checked_add(other.minor))?.map(|sum| self.with_minor(sum))

@@ -4,9 +4,8 @@ use jiff::SignedDuration;
 
 use super::facts::Facts;
 use super::hit::Outcome;
-use super::{parcels, payments, refunds, tickets};
-use crate::model::Kind::{self, Items, Orders, Payments, Refunds, Shipments};
-use crate::model::vocabulary;
+use super::{failed_refunds, parcels, payments, refunds, returns, tickets};
+use crate::model::{Kind, vocabulary};
 
 vocabulary! {
     /// How grave a finding is, gravest first.
@@ -33,12 +32,20 @@ pub(crate) struct Rule {
     pub(super) clock: &'static [Kind],
     /// Its default threshold, if it has one.
     pub(super) after: Option<SignedDuration>,
-    /// Following its advice may send money, so the advice is guarded.
-    pub(super) may_refund: bool,
+    pub(super) pays: Pays,
+}
+
+/// Whether following a rule's advice sends money, in which case the advice is guarded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pays {
+    Nothing,
+    NewRefund,
+    /// One that the ledger already counts as refunding.
+    BookedRefund,
 }
 
 const fn rule(code: &'static str, severity: Severity, owner: Owner, check: fn(&Facts) -> Outcome) -> Rule {
-    Rule { code, severity, owner, check, clock: &[], after: None, may_refund: false }
+    Rule { code, severity, owner, check, clock: &[], after: None, pays: Pays::Nothing }
 }
 
 impl Rule {
@@ -51,28 +58,60 @@ impl Rule {
     }
 
     const fn may_refund(self) -> Self {
-        Self { may_refund: true, ..self }
+        Self { pays: Pays::NewRefund, ..self }
+    }
+
+    const fn sends_booked_refund(self) -> Self {
+        Self { pays: Pays::BookedRefund, ..self }
     }
 }
 
 const HOURS: i64 = 60;
 
-/// Findings of one severity come in this order.
+/// Findings of one severity come in this order. A dispute leads, because it changes what may be done about the rest.
+#[rustfmt::skip]
 pub(super) const RULES: &[Rule] = {
-    use Owner::{Finance, Logistics, Support, Warehouse};
+    use Kind::{Items, Orders, Payments, Refunds, Returns, ShipmentEvents, Shipments, Tickets};
+    use Owner::{Engineering, Finance, Logistics, Support, Warehouse};
     use Severity::{Critical, Info, Warning};
     &[
+        rule("DISPUTE_OPEN", Critical, Finance, payments::dispute_open),
         rule("PAYMENT_PENDING", Info, Support, payments::pending),
+        rule("PAID_NOT_RECORDED", Critical, Engineering, payments::not_recorded).after(10).clock(&[Orders, Payments]),
+        rule("PAYMENT_NOT_FOUND", Warning, Finance, payments::not_found),
+        rule("DUPLICATE_PAYMENT", Critical, Finance, payments::duplicate).may_refund(),
+        rule("AMOUNT_MISMATCH", Info, Finance, payments::amount_mismatch),
         rule("PAID_BUT_CANCELLED", Critical, Finance, payments::paid_but_cancelled)
-            .clock(&[Orders, Payments, Refunds])
-            .after(2 * HOURS)
-            .may_refund(),
-        rule("REFUND_REJECTED", Critical, Finance, refunds::rejected).may_refund(),
+            .after(2 * HOURS).clock(&[Orders, Payments, Refunds]).may_refund(),
+
+        rule("REFUND_REJECTED", Critical, Finance, failed_refunds::rejected).may_refund(),
+        rule("REFUND_MISSING", Warning, Finance, refunds::missing).may_refund(),
+        rule("REFUND_NOT_SUBMITTED", Warning, Finance, refunds::not_submitted)
+            .after(48 * HOURS).clock(&[Refunds, Returns]).sends_booked_refund(),
+        rule("REFUND_STUCK", Warning, Finance, refunds::stuck).clock(&[Refunds]),
+        rule("REFUND_IN_TRANSIT", Info, Support, refunds::in_transit).clock(&[Refunds]),
+        rule("REFUND_NOT_ARRIVED", Warning, Support, refunds::not_arrived).clock(&[Refunds, Tickets]),
+        rule("OVER_REFUND", Critical, Finance, refunds::over_refund),
+
+        rule("RETURN_NOT_REVIEWED", Warning, Support, returns::not_reviewed).after(48 * HOURS).clock(&[Returns]),
+        rule("RETURN_NOT_BOOKED", Warning, Warehouse, returns::not_booked)
+            .after(48 * HOURS).clock(&[Returns, Shipments]),
+        rule("RETURN_NOT_REFUNDED", Critical, Finance, returns::not_refunded)
+            .after(48 * HOURS).clock(&[Returns, Refunds]).may_refund(),
+        rule("REFUND_SHORT", Warning, Finance, returns::refund_short).may_refund(),
+        rule("EXCHANGE_NOT_SHIPPED", Warning, Warehouse, returns::exchange_not_shipped)
+            .after(48 * HOURS).clock(&[Returns, Shipments]),
+
         rule("SHIP_OVERDUE", Warning, Warehouse, parcels::ship_overdue)
-            .clock(&[Orders, Items, Shipments, Refunds])
-            .after(48 * HOURS),
+            .after(48 * HOURS).clock(&[Orders, Items, Shipments, Refunds]),
+        rule("PARCEL_STALLED", Warning, Logistics, parcels::stalled)
+            .after(72 * HOURS).clock(&[Shipments, ShipmentEvents]),
         rule("DELIVERY_OVERDUE", Warning, Logistics, parcels::delivery_overdue).clock(&[Orders, Shipments]),
         rule("DELIVERED_LATE", Info, Support, parcels::delivered_late).clock(&[Orders, Shipments]),
+        rule("DELIVERY_EXCEPTION", Warning, Logistics, parcels::exception),
+        rule("SHIPPED_AFTER_REFUND", Warning, Logistics, parcels::shipped_after_refund),
+
         rule("SIGN_DISPUTE", Warning, Support, tickets::sign_dispute),
+        rule("TICKET_OVERDUE", Warning, Support, tickets::overdue).after(72 * HOURS).clock(&[Tickets]),
     ]
 };

@@ -10,11 +10,14 @@ mod hit;
 mod ledger;
 mod rulebook;
 mod truth;
+mod windows;
 mod wording;
 
+mod failed_refunds;
 mod parcels;
 mod payments;
 mod refunds;
+mod returns;
 mod tickets;
 
 pub use catalogue::{Owner, Severity};

@@ -3,8 +3,10 @@
 use super::facts::{Facts, HasStatus};
 use super::hit::{Hit, Outcome};
 use super::truth::{Miss, Truth};
-use crate::model::ShipmentStatus::{Delivered, InTransit, LabelCreated, Shipped};
-use crate::model::{Column as C, Direction, Field, Gap, ItemKind, Kind, OrderStatus, PayMode, Shipment, Status, Time};
+use crate::model::ShipmentStatus::{Delivered, Exception, InTransit, LabelCreated, Shipped};
+use crate::model::{
+    Column as C, Direction, Field, Gap, Id, ItemKind, Kind, OrderStatus, PayMode, Shipment, Status, Time,
+};
 
 pub(super) fn is_outbound(parcel: &Shipment) -> Truth {
     (parcel.direction == Direction::Outbound).into()
@@ -69,6 +71,29 @@ pub(super) fn ship_overdue(facts: &Facts) -> Outcome {
     Ok(labels.fold(hit.cites_status(order).cites(order, field, time), Hit::cites_status))
 }
 
+/// The newest scan that can be seen. A scan without a tracking number may be any parcel's.
+fn last_scan(facts: &Facts, parcel: &Shipment) -> Result<Time, Gap> {
+    let is_its =
+        |number: &Option<Id>| number.is_none() || parcel.tracking_no.is_none() || *number == parcel.tracking_no;
+    let scans = facts.shipment_events().seen().iter().filter(|scan| is_its(&scan.tracking_no)).map(|scan| scan.at);
+    let updated_at = parcel.updated_at.needed(Kind::Shipments, C::UpdatedAt);
+    scans.chain(updated_at.ok()).max().map_or(updated_at, Ok)
+}
+
+pub(super) fn stalled(facts: &Facts) -> Outcome {
+    let sees_every_scan = || {
+        let scans = facts.shipment_events();
+        scans.gap().filter(|_| !scans.is_absent()).or(facts.shipments().gap()).map_or(Truth::Yes, Truth::Unknown)
+    };
+    let parcels = facts.shipments().matching(|parcel| {
+        is_in_transit(facts, parcel).and(|| facts.has_waited(last_scan(facts, parcel))).and(sees_every_scan)
+    })?;
+    let since = last_scan(facts, parcels.first)?;
+    Ok(Hit::new(Some(since), Some(facts.case.order.amount)).says("at", since).about(&parcels, |hit, parcel| {
+        hit.cites_status(parcel).cites(parcel, C::UpdatedAt, last_scan(facts, parcel).ok())
+    }))
+}
+
 /// The promised time, once it has passed. An order without a promise can't be late.
 fn missed_promise(facts: &Facts) -> Result<Result<Time, Gap>, Miss> {
     match facts.order().deliver_by {
@@ -100,4 +125,39 @@ pub(super) fn delivered_late(facts: &Facts) -> Outcome {
         .says("at", parcels.first.delivered_at)
         .cites(order, C::DeliverBy, promise)
         .about(&parcels, |hit, parcel| hit.cites(parcel, C::DeliveredAt, parcel.delivered_at)))
+}
+
+pub(super) fn exception(facts: &Facts) -> Outcome {
+    let shipped_at = |parcel: &Shipment| parcel.shipped_at.needed(Kind::Shipments, C::ShippedAt);
+    let replaces = |other: &Shipment, parcel: &Shipment| {
+        Truth::from(!std::ptr::eq(other, parcel))
+            .and(|| has_left(other))
+            .and(|| shipped_at(other).and_then(|left| Ok(left.is_after(shipped_at(parcel)?))))
+    };
+    let parcels = facts.shipments().matching(|parcel| {
+        is_outbound(parcel)
+            .and(|| parcel.is(&[Exception]))
+            .and(|| !facts.shipments().any(|other| replaces(other, parcel)))
+            .and(|| !facts.is_fully_refunded())
+    })?;
+    let since = parcels.first.updated_at.into_value().or(parcels.first.shipped_at.into_value());
+    Ok(Hit::new(since, Some(facts.case.order.amount))
+        .about(&parcels, |hit, parcel| hit.cites_status(parcel).cites(parcel, C::UpdatedAt, parcel.updated_at)))
+}
+
+pub(super) fn shipped_after_refund(facts: &Facts) -> Outcome {
+    let order = facts.order();
+    let is_cancelled = order.is(&[OrderStatus::Cancelled]);
+    let is_called_off = || is_cancelled.or(|| facts.is_fully_refunded());
+    let is_travelling = |parcel: &Shipment| is_outbound(parcel).and(|| is_in_transit(facts, parcel));
+    let is_any_travelling = facts.shipments().any(is_travelling);
+    is_any_travelling.and(is_called_off).holds()?;
+
+    let parcels = facts.shipments().matching(is_travelling)?;
+    let hit = Hit::new(parcels.first.shipped_at.into_value(), Some(order.amount)).about(&parcels, Hit::cites_status);
+    Ok(if is_cancelled.is_yes() {
+        hit.says("state", "cancelled").cites_status(order)
+    } else {
+        hit.says("state", "refunded").cites_ledger("refunded", facts.money(facts.accounts.refunded.low))
+    })
 }

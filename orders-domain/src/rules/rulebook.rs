@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use jiff::SignedDuration;
 use jiff::tz::TimeZone;
 
-use super::catalogue::{RULES, Rule};
+use super::catalogue::{Pays, RULES, Rule};
 use super::facts::Facts;
 use super::hit::Hit;
 use super::ledger::Accounts;
 use super::truth::Miss;
+use super::windows::Windows;
 use crate::Lang;
 use crate::config::{CodeConfig, Config, ConfigError, nearest};
 use crate::model::{Case, Dispute, Field, Gap, Kind, Time, Word};
@@ -19,6 +20,7 @@ pub(crate) struct Rulebook {
     pub(crate) lang: Lang,
     /// The rules that are enabled.
     pub(super) settings: Vec<Setting>,
+    pub(super) windows: Windows,
     pub(super) codes: BTreeMap<String, CodeConfig>,
 }
 
@@ -70,7 +72,8 @@ impl Rulebook {
             let nearest = nearest(code, RULES.iter().map(|rule| rule.code)).unwrap_or_default();
             return Err(ConfigError::new(format!("rules.{code}"), format!("no such rule; the nearest is `{nearest}`")));
         }
-        Ok(Self { lang: config.lang.unwrap_or(Lang::En), settings, codes: config.codes })
+        let windows = Windows::new(config.refund_windows, config.calendar);
+        Ok(Self { lang: config.lang.unwrap_or(Lang::En), settings, windows, codes: config.codes })
     }
 
     pub(crate) fn rules(&self) -> impl Iterator<Item = &'static Rule> {
@@ -90,7 +93,7 @@ impl Rulebook {
                 (Err(Miss::NotChecked(gap)), _) | (_, Some(gap)) => judgement.not_checked.push((rule, gap)),
                 (Err(Miss::Clear), None) => {}
                 (Ok(hit), None) => {
-                    let caution = rule.may_refund.then(|| caution(case, &accounts, &ages, now)).flatten();
+                    let caution = caution(rule.pays, case, &accounts, &ages, now);
                     judgement.found.push(Found { rule, hit, caution });
                 }
             }
@@ -127,12 +130,14 @@ impl Ages {
     }
 }
 
-fn caution(case: &Case, accounts: &Accounts, ages: &Ages, now: Time) -> Option<Caution> {
+fn caution(pays: Pays, case: &Case, accounts: &Accounts, ages: &Ages, now: Time) -> Option<Caution> {
     const STALE: SignedDuration = SignedDuration::from_hours(24);
     let refundable = accounts.refundable().exact().filter(|_| accounts.unusable.is_none());
-    if case.payments.seen().iter().any(|payment| payment.dispute == Field::Is(Dispute::Open)) {
+    if pays == Pays::Nothing {
+        None
+    } else if case.payments.seen().iter().any(|payment| payment.dispute == Field::Is(Dispute::Open)) {
         Some(Caution::OpenDispute)
-    } else if refundable.is_some_and(|amount| amount <= 0) {
+    } else if refundable.is_some_and(|left| left < 0 || (left == 0 && pays == Pays::NewRefund)) {
         Some(Caution::NothingRefundable)
     } else if refundable.is_none() || ages.seen_until[Kind::Refunds as usize].is_older_than(STALE, now) {
         Some(Caution::Unverified)

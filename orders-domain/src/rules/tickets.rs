@@ -40,3 +40,21 @@ pub(super) fn sign_dispute(facts: &Facts) -> Outcome {
         None => hit.cites_status(order),
     })
 }
+
+pub(super) fn overdue(facts: &Facts) -> Outcome {
+    let created_at = |ticket: &Ticket| ticket.created_at.needed(Kind::Tickets, C::CreatedAt);
+    let tickets = facts.tickets().matching(|ticket| {
+        ticket.is(&[TicketStatus::Open]).and(|| match ticket.due_at {
+            Some(due_at) => facts.is_past(due_at).into(),
+            None => facts.has_waited(created_at(ticket)),
+        })
+    })?;
+    let deadline = match tickets.first.due_at {
+        Some(due_at) => due_at,
+        None => created_at(tickets.first)?.plus(facts.after, facts.zone),
+    };
+    Ok(Hit::new(Some(deadline), None).says("deadline", deadline).about(&tickets, |hit, ticket| match ticket.due_at {
+        Some(due_at) => hit.cites_status(ticket).cites(ticket, C::DueAt, due_at),
+        None => hit.cites_status(ticket).cites(ticket, C::CreatedAt, ticket.created_at),
+    }))
+}

@@ -1,0 +1,84 @@
+//! Refunds that failed, and whether anything since has made up for them.
+
+use super::bounds::Bounds;
+use super::facts::{Facts, HasStatus, Matches};
+use super::hit::{Hit, Outcome};
+use super::ledger::STANDING;
+use super::truth::{Miss, Truth};
+use crate::model::{Column as C, Dispute, Field, Gap, Kind, Label, Money, Refund, RefundStatus, Time};
+
+pub(super) fn started_at(refund: &Refund) -> Result<Time, Gap> {
+    refund.started_at().needed(Kind::Refunds, C::RequestedAt)
+}
+
+/// Failed, and not covered by the later refunds that can be seen.
+fn is_unresolved(facts: &Facts, failed: &Refund) -> Truth {
+    failed.is(&[RefundStatus::Failed]).and(|| {
+        let is_later = |other| Ok::<_, Gap>(!started_at(failed)?.is_after(started_at(other)?));
+        let others = facts.refunds().seen().iter().filter(|other| !std::ptr::eq(*other, failed));
+        let cover = Bounds::sum(others.map(|r| (r.is(STANDING).and(|| is_later(r)), r.amount.minor())));
+        !cover.reaches(failed.amount.minor())
+    })
+}
+
+/// Several tries at one amount are one debt: this is the last try at each.
+fn last_tries<'a>(failed: impl DoubleEndedIterator<Item = &'a Refund>) -> Vec<&'a Refund> {
+    let mut tries: Vec<&Refund> = Vec::new();
+    for refund in failed.rev() {
+        if !tries.iter().any(|later| later.amount == refund.amount) {
+            tries.push(refund);
+        }
+    }
+    tries
+}
+
+/// What failed refunds have left unpaid.
+pub(super) fn failed_amount(facts: &Facts) -> Bounds {
+    let failed = facts.refunds().seen().iter().filter(|refund| is_unresolved(facts, refund) != Truth::No);
+    Bounds::sum(last_tries(failed).into_iter().map(|refund| (is_unresolved(facts, refund), refund.amount.minor())))
+}
+
+/// Whether other refunds or a chargeback have already given everything back, as far as the refunds show.
+fn is_nothing_left(facts: &Facts, failed: &Refund) -> Truth {
+    let other_refunds = Truth::any(facts.refunds().seen().iter().map(|refund| refund.is(STANDING)));
+    let payments = &facts.case.payments;
+    let charged_back = match payments.records() {
+        Err(gap) if !payments.is_absent() && reason(facts, failed).as_deref() == Some("UNDER_DISPUTE") => {
+            Truth::Unknown(gap)
+        }
+        _ => payments.seen().iter().any(|payment| payment.dispute == Field::Is(Dispute::Lost)).into(),
+    };
+    other_refunds.or(|| charged_back).and(|| facts.sums().map(|sums| !sums.kept().exceeds(facts.accounts.returned)))
+}
+
+fn reason(facts: &Facts, refund: &Refund) -> Option<Label> {
+    refund.fail_reason.as_ref().map(|code| facts.rulebook.failure_code(code))
+}
+
+pub(super) fn rejected(facts: &Facts) -> Outcome {
+    let failed =
+        facts.refunds().matching(|refund| is_unresolved(facts, refund).and(|| !is_nothing_left(facts, refund)))?;
+    let all = last_tries(failed.all.into_iter());
+    let failed = Matches { first: all.first().copied().ok_or(Miss::Clear)?, all };
+    let latest = failed.first;
+    let mut owed = Money::total(failed.all.iter().map(|refund| refund.amount)).unwrap_or(latest.amount);
+    let refundable = facts.accounts.refundable().exact().filter(|left| *left > 0 && facts.accounts.unusable.is_none());
+    if let Some(left) = refundable {
+        owed = owed.min(facts.money(left));
+    }
+    let hit = Hit::new(latest.changed_at().into_value(), Some(owed))
+        .says("amount", latest.amount)
+        .says("at", latest.changed_at())
+        .about(&failed, |hit, refund| {
+            hit.cites_status(refund).cites(refund, C::FailReason, refund.fail_reason.clone()).cites(
+                refund,
+                C::Amount,
+                refund.amount,
+            )
+        });
+    let hit = refundable
+        .map(|left| facts.money(left))
+        .into_iter()
+        .fold(hit, |hit, left| hit.cites_ledger("refundable", left));
+    Ok(Hit { reason: reason(facts, latest), ..hit })
+}
