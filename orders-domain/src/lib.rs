@@ -12,7 +12,8 @@ mod texts;
 
 pub use config::{Config, ConfigError, read_section};
 pub use lookup::{
-    Access, CustomerTickets, Diagnosis, Finding, LookupError, NotChecked, OpenTicket, Shop, SnapshotAge, TimelineEntry,
+    Access, Amount, Backlog, BacklogQuery, CustomerTickets, Diagnosis, Finding, Issue, IssueGroup, IssueKey,
+    LookupError, Match, NotChecked, OpenTicket, Search, Shop, SnapshotAge, TimelineEntry, UncheckedGroup, Unmatched,
     Verdict,
 };
 pub use rules::{Evidence, Ledger, Owner, Severity};

@@ -39,6 +39,11 @@ impl<K: Ord + Serialize + DeserializeOwned> Pager<K> {
         Ok(Self { query, limit, after })
     }
 
+    /// The key of the last row given, for a lookup that skips to it itself.
+    pub(crate) fn after(&self) -> Option<&K> {
+        self.after.as_ref().map(|Position(key, _)| key)
+    }
+
     /// Sorts `rows` by `key`, and shows those after the cursor, up to the limit or the size budget.
     pub(crate) fn page<R, T: Serialize>(
         &self,

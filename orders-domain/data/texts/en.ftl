@@ -65,6 +65,13 @@ gap =
     .outdated = The { $feed } data is older than another record of this order.
     .untracked = A parcel has left, but isn't tracked further.
 
+## The backlog
+
+scan =
+    .group = { $title }{ cause }
+    .out-of-time = The scan ran out of time, so the counts cover only the orders scanned. Narrow it with a later `since`.
+    .blind = The { $feed } feed couldn't list its open records, so older orders may be missing. Give `since` to scan them.
+
 ## The handbook
 
 unit =

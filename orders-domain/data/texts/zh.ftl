@@ -62,6 +62,13 @@ gap =
     .outdated = { $feed }数据的时间早于该订单的其他记录。
     .untracked = 包裹已发出，但没有后续物流信息。
 
+## 积压问题
+
+scan =
+    .group = { $title }{ cause }
+    .out-of-time = 扫描超时，统计只包含已扫描的订单。请用更晚的 `since` 缩小范围。
+    .blind = 无法从{ $feed }数据中列出未完结的记录，较早的订单可能有遗漏。可指定 `since` 扫描这些订单。
+
 ## 手册
 
 unit =

@@ -170,5 +170,8 @@ impl Batch<'_> {
     }
 }
 
+/// How many orders are fetched at once.
+pub(crate) const BATCH: usize = 1000;
+
 /// Every kind of record.
 pub(crate) const EVERYTHING: &[Kind] = Kind::WORDS;

@@ -1,7 +1,9 @@
 //! Joins feeds into cases, and applies the caller's access.
 
 mod access;
+mod backlog;
 mod diagnosis;
+mod find;
 mod gather;
 mod merge;
 mod shop;
@@ -9,7 +11,9 @@ mod tickets;
 mod timeline;
 
 pub use access::Access;
+pub use backlog::{Amount, Backlog, BacklogQuery, Issue, IssueGroup, IssueKey, UncheckedGroup, Unmatched};
 pub use diagnosis::{Diagnosis, Finding, NotChecked, OpenTicket, SnapshotAge, Verdict};
+pub use find::{Match, Search};
 pub use shop::{LookupError, Shop};
 pub use tickets::CustomerTickets;
 pub use timeline::TimelineEntry;

@@ -10,6 +10,7 @@ use crate::Lang;
 use crate::config::{Config, ConfigError, Ids, Pattern};
 use crate::model::{Case, Gap, Id, Kind, Label};
 use crate::rules::Rulebook;
+use crate::source::key::tidied;
 use crate::source::{Sources, View};
 
 /// A shop's sources and rules. It is cheap to clone.
@@ -30,6 +31,12 @@ pub enum LookupError {
     /// The id is empty, far too long, or doesn't match the shop's pattern. Nothing was looked up.
     #[error("not a valid id")]
     InvalidId,
+    /// No enabled rule has this code.
+    #[error("no such rule")]
+    UnknownCode,
+    /// The text is neither a date nor a time.
+    #[error("not a date or a time")]
+    InvalidTime,
     /// There is no such order or customer, or none that the caller may see. It holds the id as it was read.
     #[error("{0} was not found")]
     NotFound(Id),
@@ -154,8 +161,7 @@ pub(super) fn checked_id(typed: &str, pattern: Option<&Pattern>) -> Result<Id, L
     let id = Id::typed(typed).ok_or(LookupError::InvalidId)?;
     match pattern {
         Some(Pattern(pattern)) if !pattern.is_match(&id) => {
-            let tidied = id.split_whitespace().collect::<String>().to_uppercase();
-            Id::stored(&tidied).filter(|id| pattern.is_match(id)).ok_or(LookupError::InvalidId)
+            Id::stored(&tidied(&id)).filter(|id| pattern.is_match(id)).ok_or(LookupError::InvalidId)
         }
         _ => Ok(id),
     }

@@ -9,6 +9,7 @@ mod failure_codes;
 mod hit;
 mod ledger;
 mod rulebook;
+mod scan_wording;
 mod truth;
 mod windows;
 mod wording;
@@ -20,7 +21,8 @@ mod refunds;
 mod returns;
 mod tickets;
 
+pub(crate) use catalogue::Rule;
 pub use catalogue::{Owner, Severity};
 pub use hit::Evidence;
 pub use ledger::Ledger;
-pub(crate) use rulebook::{Found, Rulebook};
+pub(crate) use rulebook::{Found, Judgement, Rulebook};

@@ -16,6 +16,7 @@ use crate::model::{Column, Kind};
 pub(crate) enum Query<'a> {
     /// The rows whose cell in the column is one of these. More may come back: they are compared again.
     By(Column, &'a [SmolStr]),
+    All,
 }
 
 /// Why a feed gave no rows.

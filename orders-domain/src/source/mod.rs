@@ -87,6 +87,10 @@ impl View<'_> {
         self.snapshots.iter().flat_map(|snapshot| &snapshot.feeds)
     }
 
+    pub(crate) fn feeds_of(&self, kind: Kind) -> impl Iterator<Item = &OpenFeed> {
+        self.feeds().filter(move |feed| feed.kind == kind)
+    }
+
     pub(crate) fn zone(&self) -> &TimeZone {
         &self.sources.zone
     }

@@ -1,9 +1,11 @@
 //! Our tools, one file each, and what they share. To add one, write its file, its texts, and a line in [`all`].
 
 mod diagnose_order;
+mod find_orders;
 mod get_order;
 mod get_payment;
 mod get_shipment;
+mod list_issues;
 mod search_tickets;
 
 use orders_domain::{
@@ -17,8 +19,15 @@ use crate::{Call, ErrorKind, Tool, ToolError, page::Pager};
 
 /// Every tool, in the order in which a host lists them.
 pub(crate) fn all(shop: &Shop, texts: &Texts) -> Vec<Tool> {
-    let tools =
-        [diagnose_order::tool(), get_order::tool(), get_payment::tool(), get_shipment::tool(), search_tickets::tool()];
+    let tools = [
+        diagnose_order::tool(),
+        find_orders::tool(),
+        list_issues::tool(),
+        get_order::tool(),
+        get_payment::tool(),
+        get_shipment::tool(),
+        search_tickets::tool(),
+    ];
     tools.map(|tool| described(tool, shop, texts)).into()
 }
 
@@ -30,7 +39,7 @@ fn described(tool: Tool, shop: &Shop, texts: &Texts) -> Tool {
         .description(texts.get(&format!("{name}.description")))
         .argument_pattern("order_id", shop.order_id_pattern())
         .argument_pattern("customer_id", shop.customer_id_pattern());
-    ["order_id", "customer_id", "status", "limit", "cursor"]
+    ["order_id", "customer_id", "status", "query", "code", "owner", "since", "limit", "cursor"]
         .into_iter()
         .fold(tool, |tool, argument| tool.argument(argument, texts.get(&format!("argument.{argument}"))))
 }
@@ -38,6 +47,10 @@ fn described(tool: Tool, shop: &Shop, texts: &Texts) -> Tool {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct OrderArguments {
     order_id: String,
+}
+
+fn default_limit() -> usize {
+    20
 }
 
 /// The order that a caller named, with its records of these kinds.
@@ -60,8 +73,12 @@ fn lookup_error(call: &Call, error: LookupError, argument: &str, pattern: Option
         (LookupError::NotFound(id), _) => {
             call.error(ErrorKind::NotFound, &format!("not-found.{argument}"), &[("id", &id.masked())])
         }
-        (other, _) => call.error(ErrorKind::Unavailable, "unavailable", &[("why", &other.to_string())]),
+        (other, _) => unavailable(call, &other),
     }
+}
+
+fn unavailable(call: &Call, error: &LookupError) -> ToolError {
+    call.error(ErrorKind::Unavailable, "unavailable", &[("why", &error.to_string())])
 }
 
 /// Why the case may have more records of these kinds than it shows.

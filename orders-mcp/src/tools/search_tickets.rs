@@ -6,7 +6,7 @@ use orders_domain::model::{FreeText, Id, Label, Status, Ticket, TicketStatus, Ti
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{lookup_error, pager};
+use super::{default_limit, lookup_error, pager};
 use crate::{Call, Tool, ToolError};
 
 const NAME: &str = "search_tickets";
@@ -23,10 +23,6 @@ struct Arguments {
     #[schemars(range(min = 1, max = 100))]
     limit: usize,
     cursor: Option<String>,
-}
-
-fn default_limit() -> usize {
-    20
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -10,12 +10,12 @@ use crate::{
 const ORDER: (&str, &str) = ("orders.csv", "order_id,status,amount,customer_id\n1001,paid,50,C1\n");
 const PAYMENT: (&str, &str) = ("payments.csv", "order_id,status,amount\n1001,succeeded,50\n");
 
-fn csv(header: &str, rows: usize, row: impl Fn(usize) -> String) -> String {
+pub(crate) fn csv(header: &str, rows: usize, row: impl Fn(usize) -> String) -> String {
     (0..rows).fold(format!("{header}\n"), |file, n| file + &row(n) + "\n")
 }
 
 /// Every page of a list, from following `next_cursor` to its end.
-async fn pages(host: &mut Host, tool: &str, mut arguments: Value, list: &str) -> Vec<Vec<Value>> {
+pub(crate) async fn pages(host: &mut Host, tool: &str, mut arguments: Value, list: &str) -> Vec<Vec<Value>> {
     let mut pages = Vec::new();
     loop {
         let page = host.call(tool, arguments.clone()).await.unwrap();

@@ -67,6 +67,7 @@ fn example(argument: &str) -> &'static str {
     match argument {
         "order_id" => "ORD2026090142",
         "customer_id" => "C-10233",
+        "query" => "13800138000",
         other => panic!("give an example of {other}"),
     }
 }

@@ -3,9 +3,11 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests fail by panicking too")]
 
 mod arguments;
+mod backlog;
 mod cases;
 mod definitions;
 mod demo;
+mod find;
 mod flags;
 mod guard;
 mod host;

@@ -30,6 +30,7 @@ impl IndexedRows {
 
     fn select(&self, query: Query) -> Result<Vec<usize>, Failure> {
         match query {
+            Query::All => Ok((0..self.rows.len()).collect()),
             Query::By(column, _) if !self.rows.layout.has(column) => Err(Failure::NoKey(column)),
             Query::By(column, values) => {
                 let index = self.index(column);

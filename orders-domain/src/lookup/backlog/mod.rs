@@ -1,0 +1,205 @@
+//! The backlog: the rules of a diagnosis, applied to many orders and grouped by cause.
+
+mod scope;
+mod tally;
+mod unmatched;
+
+use std::time::Instant;
+
+use futures_util::{StreamExt, stream};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
+
+use super::gather::{BATCH, EVERYTHING, Gathered, Unknown};
+use super::{Access, LookupError, Shop, SnapshotAge};
+use crate::model::{Column, Currency, Gap, Id, Kind, Label, Money, Time};
+use crate::rules::{Owner, Severity};
+use crate::source::cell::WrittenTime;
+use tally::Tally;
+
+/// Batches that are being fetched while one is judged.
+const BATCHES_AHEAD: usize = 3;
+
+/// Which part of the backlog to list.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct BacklogQuery {
+    /// Only this rule, in any letter case.
+    pub code: Option<String>,
+    /// Only this team's rules.
+    pub owner: Option<Owner>,
+    /// Only orders created from this date or time on.
+    pub since: Option<String>,
+    /// List issues from just after this one.
+    pub after: Option<IssueKey>,
+    /// The most issues to list. Groups always count them all.
+    pub limit: usize,
+}
+
+/// What a scan found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Backlog {
+    /// How many orders were judged.
+    pub scanned: usize,
+    /// Why some orders weren't, as sentences.
+    pub incomplete: Vec<String>,
+    /// Where the scan starts, unless it covers every order.
+    pub since: Option<Time>,
+    /// Gravest, then oldest, first.
+    pub groups: Vec<IssueGroup>,
+    /// Rules that the data doesn't settle for some orders.
+    pub not_checked: Vec<UncheckedGroup>,
+    /// Money that belongs to no order.
+    pub unmatched: Option<Unmatched>,
+    /// In the order of their keys.
+    pub issues: Vec<Issue>,
+    /// The sources that are snapshots rather than live.
+    pub snapshots: Vec<SnapshotAge>,
+}
+
+/// The orders that have one finding for one reason.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct IssueGroup {
+    /// The rule's code.
+    pub code: &'static str,
+    /// Why the refunds failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Label>,
+    /// How grave it is.
+    pub severity: Severity,
+    /// The team that acts on it.
+    pub owner: Owner,
+    /// The cause in a few words.
+    pub title: String,
+    /// How many orders have it.
+    pub orders: usize,
+    /// The money at stake, in each currency.
+    pub amounts: Vec<Amount>,
+    /// When the oldest began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub oldest: Option<Time>,
+}
+
+/// A sum with its currency.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct Amount {
+    pub currency: Currency,
+    pub amount: Money,
+}
+
+/// Rules that couldn't be checked, each on this many orders, for one reason.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct UncheckedGroup {
+    /// The rules' codes.
+    pub codes: Vec<&'static str>,
+    /// On how many orders.
+    pub orders: usize,
+    /// What is missing.
+    pub why: String,
+}
+
+/// Counts of the rows in files that name no known order.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each field is named as its feed")]
+pub struct Unmatched {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub payments: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refunds: Option<usize>,
+}
+
+/// One finding on one order.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Issue {
+    /// Its place in the backlog.
+    #[serde(skip)]
+    pub key: IssueKey,
+    /// The order's number.
+    pub order_id: Id,
+    /// The rule's code.
+    pub code: &'static str,
+    /// How grave it is.
+    pub severity: Severity,
+    /// When it began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Time>,
+    /// What happened.
+    pub summary: String,
+}
+
+/// Orders issues: gravest first, then oldest, then undated.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct IssueKey(Severity, i64, SmolStr, SmolStr);
+
+impl Shop {
+    /// The codes of the rules that are enabled.
+    pub fn rule_codes(&self) -> impl Iterator<Item = &'static str> {
+        self.0.rulebook.rules().map(|rule| rule.code)
+    }
+
+    /// Judges every order in the query's scope. At `deadline` it stops, and says that it is incomplete.
+    pub async fn backlog(
+        &self,
+        access: &Access,
+        query: &BacklogQuery,
+        deadline: Instant,
+    ) -> Result<Backlog, LookupError> {
+        let rulebook = &self.0.rulebook;
+        let mut tally = Tally::new(rulebook, query).ok_or(LookupError::UnknownCode)?;
+        let view = self.0.sources.view().await;
+        let since = query.since.as_deref().map(|text| {
+            let written = Id::typed(text).and_then(|text| WrittenTime::read(&text));
+            written.and_then(|time| time.resolve(view.zone(), view.zone())).ok_or(LookupError::InvalidTime)
+        });
+        let since = since.transpose()?;
+
+        let scope = tokio::time::timeout_at(deadline.into(), view.scope(access, since)).await;
+        let scope = scope.unwrap_or(Err(Unknown(Gap::Failed(Kind::Orders), None)));
+        let scope = scope.map_err(|unknown| self.unavailable_in(&view, unknown))?;
+        let mut incomplete: Vec<String> =
+            scope.blind_spots.iter().map(|kind| rulebook.scan_note("blind", *kind)).collect();
+        tally.add_unreadable(Gap::EmptyField(Kind::Orders, Column::OrderId), scope.nameless);
+
+        let now = Time::at(view.now, view.zone());
+        let scan = async {
+            let fetches: Vec<_> = scope.ids.chunks(BATCH).map(|ids| view.gather(ids, EVERYTHING)).collect();
+            let mut batches = stream::iter(fetches).buffered(BATCHES_AHEAD);
+            while let Some(batch) = batches.next().await {
+                for order in batch?.orders(access) {
+                    match order {
+                        Gathered::Case(case) => tally.add(&case, rulebook.judge(&case, now, view.zone())),
+                        Gathered::Unreadable(Unknown(gap, _)) => tally.add_unreadable(gap, 1),
+                        Gathered::Missing => {}
+                    }
+                }
+                // Rows in memory never make a scan wait, so it must give way to other calls itself.
+                tokio::task::yield_now().await;
+            }
+            Ok(())
+        };
+        match tokio::time::timeout_at(deadline.into(), scan).await {
+            Ok(Ok(())) => {}
+            Ok(Err(Unknown(gap, cause))) => incomplete.push(rulebook.explain(gap, cause.as_deref())),
+            Err(_) => incomplete.push(rulebook.scan_note("out-of-time", Kind::Orders)),
+        }
+        let unmatched = tokio::time::timeout_at(deadline.into(), view.unmatched(access)).await.ok().flatten();
+        Ok(Backlog {
+            scanned: tally.scanned,
+            incomplete,
+            since: scope.since,
+            groups: tally.groups(),
+            not_checked: tally.not_checked(),
+            unmatched,
+            issues: tally.issues(),
+            snapshots: SnapshotAge::all(&view),
+        })
+    }
+}
