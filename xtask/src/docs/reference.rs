@@ -58,7 +58,7 @@ pub(super) fn page(server: &mut StdioClient) -> Result<String> {
     for tool in &tools {
         write!(page, "\n### `{}`\n\n{}\n", tool.name, tool.description)?;
         write!(page, "\n{}", fields(["Argument", "Type", "Required", "Meaning"], &tool.input_schema))?;
-        write!(page, "\n{}", fields(["Result field", "Type", "Always there", "Meaning"], &tool.output_schema))?;
+        write!(page, "\n{}", fields(["Result field", "Type", "Always there", "Notes"], &tool.output_schema))?;
     }
 
     let rows = resources.into_iter().map(|resource| [code(&resource.uri), resource.mime_type, resource.description]);
