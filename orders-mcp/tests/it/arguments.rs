@@ -92,5 +92,5 @@ async fn an_id_is_tidied_and_then_held_to_the_pattern() {
 async fn an_unknown_tool_is_a_protocol_error_that_lists_the_tools() {
     let error = &Host::demo("en").request("tools/call", json!({ "name": "refund_order" })).await["error"];
     assert_eq!(error["code"], -32602);
-    assert!(error["message"].as_str().unwrap().contains("diagnose_order, get_order"), "{error}");
+    assert!(error["message"].as_str().unwrap().contains("diagnose_order, find_orders"), "{error}");
 }

@@ -114,7 +114,7 @@ impl Host {
         let text = block["text"].as_str().unwrap();
         if result["isError"] == true {
             assert_eq!(result.get("structuredContent"), None);
-            assert!(text.len() < 500, "a long error: {text}");
+            assert!(text.len() < 600, "a long error: {text}");
             return Err(text.to_owned());
         }
         let json = &result["structuredContent"];

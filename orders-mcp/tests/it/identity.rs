@@ -57,6 +57,11 @@ async fn every_lookup_is_made_with_the_callers_access() {
     for tool in host.tools().await {
         let arguments = match tool["inputSchema"]["required"][0].as_str().unwrap() {
             "customer_id" => json!({ "customer_id": "C-10233" }),
+            "query" => {
+                let found = host.call("find_orders", json!({ "query": "C-10233" })).await.unwrap();
+                assert_eq!(found["orders"], json!([]));
+                continue;
+            }
             _ => json!({ "order_id": "ORD2026090142" }),
         };
         let error = host.call(tool["name"].as_str().unwrap(), arguments).await.unwrap_err();
