@@ -8,11 +8,14 @@ conclusion =
        *[other] {" "}({ $cause })
     }{ $others ->
         [none] {""}
-       *[other] , and { $others } more below
+       *[other] ; { $others } more to deal with below
+    }{ $refunds ->
+        [several] ; the refunds advised may be the same money, so pay it only once
+       *[other] {""}
     }.
     .info = { $unchecked ->
-        [none] No problem found; note that { $title }.
-       *[other] No problem found so far ({ $title }), but { $unchecked } of the rules could not be checked.
+        [none] Nothing urgent, but note that { $title }.
+       *[other] Nothing urgent so far ({ $title }), but { $unchecked } of the rules could not be checked.
     }
     .clear = { $unchecked ->
         [none] No problem found.
@@ -25,6 +28,7 @@ more-records = { $summary } The same goes for { $count } more.
 caution =
     .open-dispute = Hold: send no money while the payment is disputed, or the customer may be paid twice. Diagnose the order again once the dispute is closed.
     .nothing-refundable = Send no money yet: by the records, nothing of this order is left to refund. Ask finance whether the customer has already been paid back, or never paid.
+    .less-owed = No more than { $owed } is still owed, so don't send the whole amount. { $action }
     .unverified = First check at the gateway that this hasn't been put right, because our records are incomplete or old. If it hasn't: { $action }
 
 owner =
@@ -101,7 +105,7 @@ handbook =
 failure-other = the gateway's code is { $code }
 failure-CARD_EXPIRED =
     .meaning = the customer's card has expired or was cancelled
-    .action = Don't retry this card. Confirm who the customer is through the contact on the order, agree on another way to pay them, and refund again that way.
+    .action = Don't retry this card. Confirm who the customer is through the contact on the order, agree on another way to pay them, refund again that way, and record it against this order.
 failure-ACCOUNT_UNUSABLE =
     .meaning = the customer's account or card is closed, frozen or lost
     .action = Don't retry this account. Confirm who the customer is through the contact on the order, agree on another way to pay them, and have finance close the failed refund before paying that way.
@@ -157,8 +161,8 @@ PAYMENT_NOT_FOUND = the order went ahead without a payment on record
 
 DUPLICATE_PAYMENT = the customer was charged twice
     .meaning = Two equal payments succeeded, the order needed only one, and the surplus hasn't gone back.
-    .summary = Payment{ id } of { $amount } repeats an earlier one, so { $surplus } too much is held.
-    .action = Confirm at the gateway that both were captured, refund the surplus on the later payment, and tell the customer. The order itself stands.
+    .summary = Payment{ id } of { $amount } repeats an earlier one, so the customer has overpaid by { $surplus }.
+    .action = Confirm at the gateway that both were captured. Refund the surplus on the later payment, unless another finding's refund includes it, and tell the customer. This is no reason to cancel the order.
 
 AMOUNT_MISMATCH = the amount paid differs from the order's
     .meaning = What was paid differs from what is due by more than one minor unit, and no double charge explains it.
@@ -171,17 +175,17 @@ AMOUNT_MISMATCH = the amount paid differs from the order's
 PAID_BUT_CANCELLED = the order was cancelled but its payment was kept
     .meaning = The order was cancelled { $after } ago or more, and money is still refundable.
     .summary = The order is cancelled, yet { $owed } of its payment has not been refunded.
-    .action = Refund that amount to the original payment method, and tell the customer when to expect it.
+    .action = Check that no goods are with the customer or on their way. Then refund what was kept to the original payment method, and tell the customer when to expect it.
 
 REFUND_REJECTED = a refund failed
     .meaning = A refund failed, and no later refund covers it. `reason` says why.
-    .summary = Refund{ id } of { $amount } failed{ on }{ cause }, and no later refund covers it.
+    .summary = Refund{ id } of { $amount } failed{ on }{ cause }, and no later refund covers it in full.
     .action = Look up why it failed at the gateway, put that right, and only then retry it under the same refund number.
 
 REFUND_MISSING = the order is marked for a refund that doesn't exist
     .meaning = The order is `refunding` or `refunded`, but has no refund, and no return is awaited.
     .summary = The order's status promises a refund, but none is on record for the { $paid } paid.
-    .action = Check whether it was refunded outside the system. If so, record that; if not, create the refund that was agreed.
+    .action = Check whether it was refunded outside the system. If so, record that. If not, create the refund that was agreed, unless another finding already advises it.
 
 REFUND_NOT_SUBMITTED = a refund was never sent to the gateway
     .meaning = A refund has been `requested` for { $after }, and no return is awaited.
@@ -204,16 +208,16 @@ REFUND_NOT_ARRIVED = the customer says that a sent refund never arrived
         [none] {""}
        *[other] ; its trace number is { $trace }
     }.
-    .action = Give the customer the trace number, from the gateway if it isn't here, so that their bank can find it on the account that paid. Don't issue it again.
+    .action = Give the customer the trace number (the gateway has it), so that their bank can find the refund on the account that paid. Don't issue it again.
 
 OVER_REFUND = more has gone back than was paid
     .meaning = Refunds and lost disputes add up to more than was paid.
-    .summary = Refunds and lost disputes exceed what the customer paid by { $excess }.
-    .action = Stop any refund of this order that is still pending. Check each one at the gateway before asking the customer to return anything.
+    .summary = Refunds, counting any pending one and any lost dispute, come to { $excess } more than the customer paid.
+    .action = Stop any refund of this order that is still pending. Confirm at the gateway or the bank that each one really left, before asking the customer to pay anything back.
 
 RETURN_NOT_REVIEWED = a return request awaits review
     .meaning = A return or exchange has been `requested` for { $after }.
-    .summary = Request{ id } to send goods back was made{ on }, and nobody has answered it.
+    .summary = Return or exchange request{ id } was made{ on }, and is still neither approved nor rejected.
     .action = Approve or reject it today, and tell the customer what happens next.
 
 RETURN_NOT_BOOKED = returned goods haven't been booked in
@@ -227,12 +231,12 @@ RETURN_NOT_REFUNDED = returned goods haven't been refunded
         [none] {""}
        *[other] {" "}for the { $agreed } agreed
     }.
-    .action = If the goods passed inspection, refund the agreed amount to the original payment method. If not, tell the customer why.
+    .action = If the goods passed inspection, refund the agreed amount to the original payment method, but no more than the ledger's `refundable`. If not, tell the customer why.
 
 REFUND_SHORT = a return was refunded short
     .meaning = The amounts agreed for completed returns exceed what was refunded or is on its way.
     .summary = Refunds fall { $short } short of the { $agreed } agreed for the returned goods.
-    .action = Check for a deduction that the customer accepted, such as freight. If there is none, refund the difference.
+    .action = Check for a deduction that the customer accepted, such as freight. If there is none, refund the difference, less whatever another finding already advises refunding.
 
 EXCHANGE_NOT_SHIPPED = an exchange hasn't been shipped
     .meaning = The goods of an exchange were received { $after } ago or more, and no parcel has left since.
@@ -242,11 +246,11 @@ EXCHANGE_NOT_SHIPPED = an exchange hasn't been shipped
 SHIP_OVERDUE = the order is overdue for shipping
     .meaning = No parcel has left by `ship_by`, or else within { $after } of payment.
     .summary = The order should have shipped by { $deadline }, and no parcel is recorded as having left.
-    .action = Ask the warehouse for a shipping date, then let the customer choose between waiting and cancelling.
+    .action = Ask the warehouse whether it has left unrecorded. If not, get a shipping date, and let the customer choose between waiting and cancelling.
 
 PARCEL_STALLED = a parcel has stopped moving
     .meaning = A parcel in transit has had no scan for { $after }.
-    .summary = Parcel{ id } was last scanned{ on }, and hasn't moved since.
+    .summary = Parcel{ id } was last scanned{ on }, and there has been no news of it since.
     .action = Open a trace with the carrier, and tell the customer when to expect news.
 
 DELIVERY_OVERDUE = a parcel is past its promised date
@@ -262,7 +266,7 @@ DELIVERED_LATE = the order arrived late
 DELIVERY_EXCEPTION = the carrier reports a problem with a parcel
     .meaning = An outbound parcel is in `exception`, and was neither replaced nor refunded in full.
     .summary = The carrier reports a problem with parcel{ id }, and no replacement has left.
-    .action = Read its latest scan, confirm the address with the customer, and agree with the carrier on a new attempt or its return.
+    .action = Read its latest scan. If delivery failed, confirm the address with the customer and ask for a new attempt. Replace it only once the carrier confirms that it is lost, damaged or coming back.
 
 SHIPPED_AFTER_REFUND = a parcel is on its way for an order that was called off
     .meaning = The order is cancelled or fully refunded while an outbound parcel is in transit.
@@ -275,7 +279,7 @@ SHIPPED_AFTER_REFUND = a parcel is on its way for an order that was called off
 SIGN_DISPUTE = the customer says that a delivered order never arrived
     .meaning = The order is recorded as delivered, and a `not_received` ticket is open.
     .summary = The order is recorded as delivered, but in ticket{ id } the customer says that it didn't arrive.
-    .action = Hand this to a person. Get the carrier's proof of delivery, and ask the customer to check lockers and neighbours, before anyone decides on a replacement or money back.
+    .action = Hand this to a person; never settle it automatically. Get the carrier's proof of delivery, and ask the customer to check lockers and neighbours, before anyone decides on a replacement or money back.
 
 TICKET_OVERDUE = a ticket is overdue
     .meaning = A ticket is open past `due_at`, or else for { $after }.

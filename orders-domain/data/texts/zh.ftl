@@ -6,10 +6,13 @@ conclusion =
     .problem = 需要{ $owner }处理：{ $title }{ cause }{ $others ->
         [none] {""}
        *[other] ，另有 { $others } 个问题见下
+    }{ $refunds ->
+        [several] ；各项建议的退款可能是同一笔钱，切勿重复退
+       *[other] {""}
     }。
     .info = { $unchecked ->
-        [none] 未发现问题；请留意：{ $title }。
-       *[other] 暂未发现问题（{ $title }），但有 { $unchecked } 条规则无法检查。
+        [none] 没有紧急问题，但请留意：{ $title }。
+       *[other] 暂无紧急问题（{ $title }），但有 { $unchecked } 条规则无法检查。
     }
     .clear = { $unchecked ->
         [none] 未发现问题。
@@ -20,8 +23,9 @@ conclusion =
 more-records = { $summary }另有 { $count } 条记录情况相同。
 
 caution =
-    .open-dispute = 暂缓：支付争议未结束前不要付出任何款项，否则客户可能重复收款。争议结束后再重新诊断。
-    .nothing-refundable = 先不要付款：按现有记录，该订单已无可退金额。请财务核实客户是否已收到退款，或从未付款。
+    .open-dispute = 暂缓：支付争议未结束前不要退款或赔付，否则同一笔钱可能退两次。争议结束后再重新诊断。
+    .nothing-refundable = 先不要退款：按现有记录，该订单已无可退金额。请财务核实客户是否已收到退款，或从未付款。
+    .less-owed = 目前最多还需退 { $owed }，不要按原金额全退。{ $action }
     .unverified = 现有记录不完整或已过时，请先到支付渠道确认此事尚未处理。若尚未处理：{ $action }
 
 owner =
@@ -29,7 +33,7 @@ owner =
     .finance = 财务
     .warehouse = 仓库
     .logistics = 物流
-    .engineering = 技术
+    .engineering = 技术团队
 
 ## 无法确定的原因
 
@@ -98,10 +102,10 @@ handbook =
 failure-other = 渠道返回代码 { $code }
 failure-CARD_EXPIRED =
     .meaning = 客户的银行卡已过期或已注销
-    .action = 不要再退回这张卡。通过订单上的联系方式核实客户身份，商定其他收款方式，再按该方式重新退款。
+    .action = 不要再退回这张卡。通过订单上的联系方式核实客户身份，商定其他收款方式，再按该方式重新退款，并记在该订单名下。
 failure-ACCOUNT_UNUSABLE =
     .meaning = 客户的账户或银行卡已注销、冻结或挂失
-    .action = 不要再退回该账户。通过订单上的联系方式核实客户身份，商定其他收款方式；财务关闭这笔失败的退款后，再按该方式付款。
+    .action = 不要再退回该账户。通过订单上的联系方式核实客户身份，商定其他收款方式；财务关闭这笔失败的退款后，再按该方式退款。
 failure-MERCHANT_BALANCE_LOW =
     .meaning = 商户在支付渠道的余额不足
     .action = 为商户账户充值后，用原退款单号重试。无需客户做任何操作。
@@ -135,7 +139,7 @@ DISPUTE_OPEN = 支付存在争议（拒付）
         [none] {""}
        *[other] ，举证截止时间为 { $deadline }
     }。
-    .action = 暂缓一切退款，否则客户可能重复收款。在截止时间前向支付渠道提交订单、签收凭证和沟通记录，或接受该争议。
+    .action = 暂缓一切退款，否则同一笔钱可能退两次。在截止时间前向支付渠道提交订单、签收凭证和沟通记录，或接受该争议。
 
 PAYMENT_PENDING = 订单待支付
     .meaning = 需先付款的订单仍待支付，且没有成功或已授权的支付。
@@ -155,7 +159,7 @@ PAYMENT_NOT_FOUND = 订单已在履约但查不到付款
 DUPLICATE_PAYMENT = 客户被重复扣款
     .meaning = 两笔金额相同的支付都已成功，订单只需其中一笔，多收的部分尚未退回。
     .summary = { $amount } 的支付{ id }与之前的一笔重复，多收了 { $surplus }。
-    .action = 到支付渠道确认两笔都已扣款后，对较晚的一笔退回多收的金额，并告知客户。订单本身照常履约。
+    .action = 到支付渠道确认两笔都已扣款后，从较晚的一笔退回多收的金额（其他问题的退款已包含的，不再另退），并告知客户。无需因此取消订单。
 
 AMOUNT_MISMATCH = 实付金额与订单金额不一致
     .meaning = 实付与应付相差超过一个最小货币单位，且不是重复扣款造成的。
@@ -168,17 +172,17 @@ AMOUNT_MISMATCH = 实付金额与订单金额不一致
 PAID_BUT_CANCELLED = 订单已取消但货款未退
     .meaning = 订单取消已满 { $after }，仍有可退金额。
     .summary = 订单已取消，但仍有 { $owed } 货款未退。
-    .action = 将该金额原路退回，并告知客户预计到账时间。
+    .action = 先确认商品不在客户手中或寄送途中，再将未退的货款原路退回，并告知客户预计到账时间。
 
 REFUND_REJECTED = 退款失败
     .meaning = 退款失败，且之后没有足额的退款。原因见 `reason`。
-    .summary = { $amount } 的退款{ id }{ on }失败{ cause }，之后没有足额的退款。
+    .summary = { $amount } 的退款{ id }{ on }失败{ cause }，至今未足额补退。
     .action = 先到支付渠道查明失败原因并解决，再用原退款单号重试。
 
 REFUND_MISSING = 订单标记为退款但没有退款单
     .meaning = 订单状态为 `refunding` 或 `refunded`，却没有退款单，也没有在等待退货。
     .summary = 订单状态显示退款，但已付的 { $paid } 没有任何退款记录。
-    .action = 先确认是否已在系统之外退款。已退则补录；未退则按约定金额创建退款。
+    .action = 先确认是否已在系统之外退款。已退则补录；未退则按约定金额创建退款（其他问题已建议这笔退款的，不再另建）。
 
 REFUND_NOT_SUBMITTED = 退款一直未提交到支付渠道
     .meaning = 退款停在 `requested` 已满 { $after }，且没有在等待退货。
@@ -190,7 +194,7 @@ REFUND_STUCK = 退款卡在支付渠道
     .summary = { $amount } 的退款{ id }最迟应于 { $expected } 完成，目前仍在处理中。
     .action = 按退款单号到支付渠道查询并记录结果。切勿再次发起，否则可能退两次。
 
-REFUND_IN_TRANSIT = 退款正在到账途中
+REFUND_IN_TRANSIT = 退款在途，等待到账
     .meaning = 退款处理中或已发出，且未超过该支付方式的到账时限。
     .summary = { $amount } 的退款{ id }正在途中，预计最迟 { $expected } 到账。
     .action = 把预计到账时间告知客户。不要再次发起。
@@ -205,12 +209,12 @@ REFUND_NOT_ARRIVED = 退款已发出但客户称未到账
 
 OVER_REFUND = 退回的金额超过实付
     .meaning = 退款与败诉争议的合计超过实付金额。
-    .summary = 退款与败诉争议的合计比客户实付多 { $excess }。
-    .action = 拦下该订单所有尚未完成的退款。先到支付渠道逐笔核实，再联系客户退还。
+    .summary = 退款合计（含在途退款和已败诉的拒付）比客户实付多 { $excess }。
+    .action = 拦下该订单所有尚未完成的退款。先到支付渠道或银行逐笔确认款项确已付出，再联系客户退还多退的部分。
 
 RETURN_NOT_REVIEWED = 退换货申请无人审核
     .meaning = 退换货申请停在 `requested` 已满 { $after }。
-    .summary = 退换货申请{ id }{ on }提交，至今无人处理。
+    .summary = 退换货申请{ id }{ on }提交，至今既未同意也未驳回。
     .action = 今天内同意或驳回，并告知客户下一步怎么做。
 
 RETURN_NOT_BOOKED = 退回的商品未入库
@@ -220,16 +224,16 @@ RETURN_NOT_BOOKED = 退回的商品未入库
 
 RETURN_NOT_REFUNDED = 已收到退货但未退款
     .meaning = 收到退货已满 { $after }，且自申请以来没有任何退款。
-    .summary = 退货单{ id }已{ on }收货，但{ $agreed ->
+    .summary = 退货单{ id }已{ on }收货，但至今未发起退款{ $agreed ->
         [none] {""}
-       *[other] 约定的 { $agreed }{" "}
-    }至今未发起退款。
-    .action = 若验货通过，按约定金额原路退款；若未通过，向客户说明原因。
+       *[other] （约定退 { $agreed }）
+    }。
+    .action = 若验货通过，按约定金额原路退款，但不得超过可退金额（`refundable`）；若未通过，向客户说明原因。
 
 REFUND_SHORT = 退货的退款金额不足
     .meaning = 已完成退货的约定金额大于已退和在途退款之和。
     .summary = 退货约定退款 { $agreed }，实际少退 { $short }。
-    .action = 确认是否有客户同意的扣款（如运费）。若没有，补退差额。
+    .action = 确认是否有客户同意的扣款（如运费）。若没有，补退差额（其他问题已建议退的部分要扣除）。
 
 EXCHANGE_NOT_SHIPPED = 换货商品未发出
     .meaning = 收到换货退回的商品已满 { $after }，之后没有包裹发出。
@@ -239,7 +243,7 @@ EXCHANGE_NOT_SHIPPED = 换货商品未发出
 SHIP_OVERDUE = 发货超时
     .meaning = 过了 `ship_by`（未提供时为付款后 { $after }）仍没有包裹发出。
     .summary = 订单最迟应于 { $deadline } 发货，但没有包裹发出的记录。
-    .action = 向仓库确认发货日期，再请客户选择继续等待还是取消订单。
+    .action = 先向仓库确认是否已发货但未登记。若确未发货，问清发货日期，再请客户选择继续等待还是取消订单。
 
 PARCEL_STALLED = 包裹物流停滞
     .meaning = 运输中的包裹已有 { $after }没有新的扫描记录。
@@ -259,7 +263,7 @@ DELIVERED_LATE = 订单送达晚于承诺时间
 DELIVERY_EXCEPTION = 快递公司报告包裹异常
     .meaning = 发出的包裹处于 `exception`，既未补发，也未全额退款。
     .summary = 快递公司报告包裹{ id }异常，且之后没有补发。
-    .action = 查看最新的物流记录，向客户核对地址，再与快递公司商定重新派送或退回。
+    .action = 查看最新的物流记录。若是派送失败，向客户核对地址后请快递重新派送。快递公司确认丢失、破损或退回后再补发。
 
 SHIPPED_AFTER_REFUND = 订单已终止但包裹仍在途中
     .meaning = 订单已取消或已全额退款，发出的包裹却仍在运输中。
@@ -272,7 +276,7 @@ SHIPPED_AFTER_REFUND = 订单已终止但包裹仍在途中
 SIGN_DISPUTE = 显示已签收但客户称未收到
     .meaning = 记录显示已签收，同时有未关闭的 `not_received` 工单。
     .summary = 记录显示已签收，但客户在工单{ id }中称未收到货。
-    .action = 转人工处理。先向快递公司索取签收凭证，并请客户查看快递柜、驿站或是否有人代收，再决定是否补发或赔付。
+    .action = 转人工处理，不要自动赔付。先向快递公司索取签收凭证，并请客户查看快递柜、驿站或是否有人代收，再决定是否补发或赔付。
 
 TICKET_OVERDUE = 工单超时未处理
     .meaning = 工单过了 `due_at`（未提供时为创建后 { $after }）仍未处理。

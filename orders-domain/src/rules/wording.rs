@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use jiff::SignedDuration;
 
-use super::catalogue::Severity;
+use super::catalogue::{Pays, Severity};
 use super::hit::Value;
 use super::rulebook::{Caution, Found, Setting};
 use super::{Rulebook, failure_codes};
@@ -29,8 +29,21 @@ impl Rulebook {
         match found.caution {
             Some(Caution::OpenDispute) => texts.get("caution.open-dispute"),
             Some(Caution::NothingRefundable) => texts.get("caution.nothing-refundable"),
-            Some(Caution::Unverified) => texts.format("caution.unverified", &[("action", &self.advice(found))]),
-            None => self.advice(found),
+            Some(Caution::Unverified) => texts.format("caution.unverified", &[("action", &self.capped_advice(found))]),
+            None => self.capped_advice(found),
+        }
+    }
+
+    /// The summary names a record's whole amount, of which a part may have gone back already.
+    fn capped_advice(&self, found: &Found) -> String {
+        let advice = self.advice(found);
+        let named = found.hit.values.iter().find_map(|(name, value)| value.as_ref().filter(|_| *name == "amount"));
+        match (named, found.hit.amount) {
+            (Some(Value::Money(whole)), Some(owed)) if advises_refund(found) && owed.minor() < whole.minor() => {
+                let owed = spoken(&Value::Money(owed));
+                self.texts().format("caution.less-owed", &[("owed", &owed), ("action", &advice)])
+            }
+            _ => advice,
         }
     }
 
@@ -75,9 +88,10 @@ impl Rulebook {
         let cause = gravest.hit.reason.as_deref().map_or("none".into(), |code| self.failure_meaning(code));
         let owner = texts.get(&format!("owner.{}", gravest.rule.owner));
         let others = count(found.iter().skip(1).filter(|found| found.rule.severity != Severity::Info).count());
+        let refunds = if found.iter().filter(|found| advises_refund(found)).count() > 1 { "several" } else { "none" };
         texts.format(
             "conclusion.problem",
-            &[("title", &title), ("cause", &cause), ("owner", &owner), ("others", &others)],
+            &[("title", &title), ("cause", &cause), ("owner", &owner), ("others", &others), ("refunds", refunds)],
         )
     }
 
@@ -127,6 +141,11 @@ impl Rulebook {
         };
         self.texts().format(unit, &[("count", &count.to_string())])
     }
+}
+
+/// Whether its advice is a new refund that no caution has withdrawn.
+fn advises_refund(found: &Found) -> bool {
+    found.rule.pays == Pays::NewRefund && matches!(found.caution, None | Some(Caution::Unverified))
 }
 
 fn spoken(value: &Value) -> String {
