@@ -4,5 +4,6 @@
 
 mod backlog;
 mod config;
+mod demo;
 mod files;
 mod support;
