@@ -4,9 +4,9 @@ use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
         CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
-        GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult,
-        PaginatedRequestParams, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
-        ResourceContents, Role, ServerCapabilities, ServerConfig,
+        GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourceTemplatesResult,
+        ListResourcesResult, ListToolsResult, PaginatedRequestParams, PromptMessage, ReadResourceRequestParams,
+        ReadResourceResponse, ReadResourceResult, ResourceContents, Role, ServerCapabilities, ServerConfig,
     },
     service::RequestContext,
 };
@@ -56,21 +56,33 @@ impl ServerHandler for Server {
         Ok(list.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
     }
 
+    async fn list_resource_templates(
+        &self,
+        _: Paging,
+        context: Context,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        let templates = self.list_for_readers(&context, resources::templates)?;
+        let list = ListResourceTemplatesResult::with_all_items(templates);
+        Ok(list.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+    }
+
     async fn read_resource(
         &self,
         ReadResourceRequestParams { uri, .. }: ReadResourceRequestParams,
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
         let call = self.identify(&context.extensions).map_err(refusal)?;
-        let read = async { resources::read(&call, &uri) };
+        let read = resources::read(&call, &uri);
         match guard(&call, "resources/read", Scope::Read, context.ct.cancelled(), read).await {
             Ok(text) => {
                 let contents = ResourceContents::text(text, uri).with_mime_type(resources::MARKDOWN);
                 Ok(ReadResourceResult::new(vec![contents]).with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
             }
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                let data = serde_json::json!({ "uri": crate::error::excerpt(&uri, 200) });
-                Err(ErrorData::resource_not_found(error.to_string(), Some(data)))
+                // An order's address isn't repeated: what names no order is often a phone number.
+                let data = (!uri.starts_with(resources::ORDERS))
+                    .then(|| serde_json::json!({ "uri": crate::error::excerpt(&uri, 200) }));
+                Err(ErrorData::resource_not_found(error.to_string(), data))
             }
             Err(error) => Err(refusal(error)),
         }

@@ -102,3 +102,9 @@ cancelled = The call was cancelled.
 timed-out = No answer came within { $seconds } s, so nothing is known either way. Try again shortly: the data may still be loading.
 too-large = The answer is over the limit of { $bytes } bytes. Ask for less, such as with a smaller limit.
 internal = The server failed on this call, so nothing is known either way. Tell whoever runs it; its log has the cause.
+
+## The resource template
+
+order-report =
+    .title = An order's diagnosis
+    .description = What is wrong with one order, on what evidence, and what to do. Percent-encode the order number.

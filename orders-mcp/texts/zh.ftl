@@ -102,3 +102,9 @@ cancelled = 调用已取消。
 timed-out = { $seconds } 秒内没有得到结果，因此情况未知。数据可能仍在加载，请稍后重试。
 too-large = 结果超过 { $bytes } 字节的上限。请缩小范围，例如减小 limit。
 internal = 服务在处理这次调用时出错，因此情况未知。请联系本服务的管理员，原因见服务日志。
+
+## The resource template
+
+order-report =
+    .title = 订单诊断
+    .description = 一笔订单的问题、证据和处理建议。订单号需经百分号编码。

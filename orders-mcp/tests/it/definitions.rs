@@ -122,7 +122,7 @@ async fn instructions_are_short_and_say_when_it_is_the_demo() {
 #[tokio::test]
 async fn lists_are_cached_privately() {
     let mut host = Host::demo("en");
-    for method in ["tools/list", "resources/list", "prompts/list"] {
+    for method in ["tools/list", "resources/list", "resources/templates/list", "prompts/list"] {
         assert_eq!(host.result(method, json!({})).await["cacheScope"], "private", "{method}");
     }
 }

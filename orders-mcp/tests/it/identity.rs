@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 
 use crate::host::{Host, server};
 
-fn reads() -> [(&'static str, Value); 3] {
+fn reads() -> [(&'static str, Value); 4] {
     let arguments = json!({ "order_id": "ORD2026090142" });
     [
         ("tools/call", json!({ "name": "get_order", "arguments": arguments })),
         ("resources/read", json!({ "uri": "orders://sop/aftersale-codes" })),
+        ("resources/read", json!({ "uri": "orders://orders/ORD2026090142" })),
         ("prompts/get", json!({ "name": "diagnose-order", "arguments": arguments })),
     ]
 }
@@ -54,6 +55,8 @@ async fn without_the_scope_nothing_is_listed_or_read() {
 async fn every_lookup_is_made_with_the_callers_access() {
     let caller = Caller::new("ana", [Scope::Read], Access::all_orders().only_shops(["elsewhere".to_owned()]));
     let mut host = Host::connect(server(&[]).for_caller(caller));
+    let report = host.request("resources/read", json!({ "uri": "orders://orders/ORD2026090142" })).await;
+    assert!(report["error"]["message"].as_str().unwrap().contains("not found"), "{report}");
     for tool in host.tools().await {
         let arguments = match tool["inputSchema"]["required"][0].as_str().unwrap() {
             "customer_id" => json!({ "customer_id": "C-10233" }),

@@ -12,5 +12,6 @@ mod flags;
 mod guard;
 mod host;
 mod identity;
+mod order_resource;
 mod schema;
 mod texts;
