@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::io;
 
-use anstyle::Style;
+use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 use textwrap::{Options, WordSplitter};
 
@@ -18,6 +18,17 @@ const INDENT: &str = "  ";
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
+
+/// The colour of a verdict or a severity.
+pub(crate) fn colour(code: &str) -> Style {
+    let colour = match code {
+        "problem" | "critical" => AnsiColor::Red,
+        "incomplete" | "warning" => AnsiColor::Yellow,
+        "ok" => AnsiColor::Green,
+        _ => AnsiColor::Cyan,
+    };
+    colour.on_default().bold()
+}
 
 /// A label and its text.
 pub(crate) type Row = (String, String);

@@ -35,6 +35,10 @@ impl Words {
 pub(crate) struct Time(String);
 
 impl Time {
+    pub(crate) fn date(&self) -> &str {
+        self.0.get(.."2026-09-17".len()).unwrap_or(&self.0)
+    }
+
     pub(crate) fn with_offset(&self) -> String {
         match self.0.get("2026-09-17T10:00:00".len()..) {
             Some("Z" | "+00:00") => format!("{self} UTC"),

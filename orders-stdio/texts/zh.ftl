@@ -26,6 +26,27 @@ tickets = 未结工单
 snapshots = 数据截至
     .age = { $time }（{ $hours } 小时前）
 
+comma = ，
+orders = { $count } 笔订单
+    .one = 1 笔订单
+
+backlog = 待处理问题
+    .scanned = 已扫描 { $orders }
+    .since = 下单时间自 { $time } 起
+    .only = 只看 { $filter }
+    .none = 没有问题。
+    .none-seen = 在能检查的范围内未发现问题。
+    .partial = 未能扫描全部订单，实际问题可能多于这里的统计。
+    .at-stake = 涉及 { $amounts }
+    .oldest = 最早 { $date }
+    .owner = 由{ $team }处理
+    .issues = 订单明细（严重的在前，同级从早到晚）
+    .more = 还有更多。可用 --code、--owner 或 --since 缩小范围，或调大 --limit（最多 100）。
+
+unmatched = 找不到对应订单的记录
+    .payments = 支付
+    .refunds = 退款
+
 # Codes in tools' results. One that isn't here is printed as it is, with spaces for underscores.
 code =
     .problem = 有问题

@@ -1,10 +1,16 @@
 //! The terminal commands. Each is a variant of [`Command`] and a module with its arguments and `run`.
 
 mod diagnose;
+mod issues;
+mod snapshots;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use orders_mcp::{Flags, Server, SetupError, ToolError, build_server};
+
+/// A person can interrupt a command, so it outwaits a slow load or a long scan that a host wouldn't.
+const DEADLINE: Duration = Duration::from_hours(1);
 
 /// What `orders-stdio` can do besides serving.
 #[derive(Debug, clap::Subcommand)]
@@ -12,6 +18,8 @@ use orders_mcp::{Flags, Server, SetupError, ToolError, build_server};
 pub enum Command {
     /// Say what is wrong with an order, on what evidence, and what to do about it
     Diagnose(diagnose::Diagnose),
+    /// Scan the orders for problems, and group them by cause
+    Issues(issues::Issues),
 }
 
 /// Why a command has nothing to print.
@@ -41,12 +49,14 @@ impl Command {
     pub async fn run(self, flags: &Flags) -> Result<(), CommandError> {
         match self {
             Self::Diagnose(command) => command.run(&server(flags)?).await,
+            Self::Issues(command) => command.run(&server(flags)?).await,
         }
     }
 }
 
 fn server(flags: &Flags) -> Result<Server, SetupError> {
-    let setup = flags.load()?;
+    let mut setup = flags.load()?;
+    setup.settings.deadline = DEADLINE;
     if setup.shop.is_demo() {
         let _ = writeln!(io::stderr(), "orders: this is the demo shop (no --config or --data)");
     }

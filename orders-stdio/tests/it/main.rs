@@ -5,5 +5,6 @@
 mod client;
 mod diagnose;
 mod either_transport;
+mod issues;
 mod lifetime;
 mod lines;

@@ -1,9 +1,8 @@
 //! Puts a diagnosis on a page: the answer first, then what to do, then the background.
 
-use anstyle::{AnsiColor, Style};
-
-use super::result::{Diagnosis, Event, Evidence, Finding, Ledger, NotChecked, Snapshot, Ticket};
-use crate::page::{BOLD, DIM, PLAIN, Page, Row};
+use super::result::{Diagnosis, Event, Evidence, Finding, Ledger, NotChecked, Ticket};
+use crate::commands::snapshots;
+use crate::page::{BOLD, DIM, PLAIN, Page, Row, colour};
 use crate::words::Words;
 
 pub(super) fn write(page: &mut Page, words: &Words, diagnosis: &Diagnosis) {
@@ -25,19 +24,7 @@ pub(super) fn write(page: &mut Page, words: &Words, diagnosis: &Diagnosis) {
     let tickets = diagnosis.open_tickets.iter().map(|ticket| ticket_row(words, ticket));
     page.section(&words.get("tickets"), &tickets.chain(older).collect::<Vec<_>>());
 
-    let snapshots = diagnosis.snapshots.iter().flat_map(|snapshot| snapshot_rows(words, snapshot));
-    page.section(&words.get("snapshots"), &snapshots.collect::<Vec<_>>());
-}
-
-/// The colour of a verdict or a severity.
-fn colour(code: &str) -> Style {
-    let colour = match code {
-        "problem" | "critical" => AnsiColor::Red,
-        "incomplete" | "warning" => AnsiColor::Yellow,
-        "ok" => AnsiColor::Green,
-        _ => AnsiColor::Cyan,
-    };
-    colour.on_default().bold()
+    snapshots::write(page, words, &diagnosis.snapshots);
 }
 
 fn write_verdict(page: &mut Page, words: &Words, diagnosis: &Diagnosis) {
@@ -111,18 +98,6 @@ fn event_row(words: &Words, event: &Event) -> Row {
 fn ticket_row(words: &Words, ticket: &Ticket) -> Row {
     let status = (ticket.status != "open" || ticket.summary.is_none()).then(|| words.code(&ticket.status));
     (ticket.ticket_id.clone(), join(": ", [status.as_ref(), ticket.summary.as_ref()]))
-}
-
-fn snapshot_rows(words: &Words, snapshot: &Snapshot) -> Vec<Row> {
-    let taken = match (&snapshot.as_of, snapshot.age_hours) {
-        (Some(time), Some(hours @ 1..)) => {
-            words.format("snapshots.age", &[("time", &time.to_string()), ("hours", &hours.to_string())])
-        }
-        (Some(time), _) => time.to_string(),
-        (None, _) => words.code("unknown"),
-    };
-    let problems = snapshot.problems.iter().map(|problem| (String::new(), problem.clone()));
-    [(snapshot.source.clone(), taken)].into_iter().chain(problems).collect()
 }
 
 fn join<const N: usize>(separator: &str, parts: [Option<&String>; N]) -> String {

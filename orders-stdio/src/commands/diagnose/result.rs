@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use crate::commands::snapshots::Snapshot;
 use crate::words::Time;
 
 #[derive(Deserialize)]
@@ -72,13 +73,4 @@ pub(super) struct Ticket {
     pub(super) ticket_id: String,
     pub(super) status: String,
     pub(super) summary: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Snapshot {
-    pub(super) source: String,
-    pub(super) as_of: Option<Time>,
-    pub(super) age_hours: Option<u64>,
-    #[serde(default)]
-    pub(super) problems: Vec<String>,
 }
