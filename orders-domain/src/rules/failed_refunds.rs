@@ -1,5 +1,7 @@
 //! Refunds that failed, and whether anything since has made up for them.
 
+use jiff::SignedDuration;
+
 use super::bounds::Bounds;
 use super::facts::{Facts, HasStatus, Matches};
 use super::hit::{Hit, Outcome};
@@ -11,13 +13,21 @@ pub(super) fn started_at(refund: &Refund) -> Result<Time, Gap> {
     refund.started_at().needed(Kind::Refunds, C::RequestedAt)
 }
 
+/// Whether `other` gives back another payment, and began before `failed` had failed: a second part, not a retry.
+fn is_other_part(failed: &Refund, other: &Refund) -> bool {
+    let payments = failed.payment_id.as_ref().zip(other.payment_id.as_ref());
+    let times = other.started_at().into_value().zip(failed.changed_at().into_value());
+    payments.is_some_and(|(a, b)| a != b)
+        && times.is_some_and(|(started, failed_at)| started.is_older_than(SignedDuration::ZERO, failed_at))
+}
+
 /// Failed, and not covered by the later refunds that can be seen.
 fn is_unresolved(facts: &Facts, failed: &Refund) -> Truth {
     failed.is(&[RefundStatus::Failed]).and(|| {
         let is_later = |other| Ok::<_, Gap>(!started_at(failed)?.is_after(started_at(other)?));
-        let others = facts.refunds().seen().iter().filter(|other| !std::ptr::eq(*other, failed));
+        let others = facts.refunds().seen().iter().filter(|r| !std::ptr::eq(*r, failed) && !is_other_part(failed, r));
         let cover = Bounds::sum(others.map(|r| (r.is(STANDING).and(|| is_later(r)), r.amount.minor())));
-        !cover.reaches(failed.amount.minor())
+        !cover.exceeds(0).and(|| facts.sums().map(|_| cover.reaches(failed.amount.minor())))
     })
 }
 
@@ -25,7 +35,7 @@ fn is_unresolved(facts: &Facts, failed: &Refund) -> Truth {
 fn last_tries<'a>(failed: impl DoubleEndedIterator<Item = &'a Refund>) -> Vec<&'a Refund> {
     let mut tries: Vec<&Refund> = Vec::new();
     for refund in failed.rev() {
-        if !tries.iter().any(|later| later.amount == refund.amount) {
+        if !tries.iter().any(|later| later.amount == refund.amount && !is_other_part(refund, later)) {
             tries.push(refund);
         }
     }

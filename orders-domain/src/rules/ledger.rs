@@ -3,7 +3,9 @@
 use super::bounds::Bounds;
 use super::facts::HasStatus;
 use crate::model::RefundStatus::{Processing, Requested, Succeeded};
-use crate::model::{Case, Currency, Dispute, Feed, Field, Gap, Kind, Money, Payment, PaymentStatus, RefundStatus};
+use crate::model::{
+    Case, Currency, Dispute, Feed, Field, Gap, Kind, Money, Payment, PaymentStatus, Refund, RefundStatus,
+};
 
 /// An order's money. A figure that isn't known is left out.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
@@ -50,13 +52,14 @@ impl Accounts {
         let payments = |amount: fn(&Payment) -> i128| {
             Bounds::sum(case.payments.seen().iter().map(|p| (p.is(&[PaymentStatus::Succeeded]), amount(p))))
         };
+        let (paid, returned) = (payments(Payment::net), refunds(case, STANDING));
         Self {
-            unusable: unusable(case),
-            paid: payments(Payment::net),
+            unusable: unusable(case).or_else(|| repeated_row(case, paid, returned)),
+            paid,
             kept: payments(|p| if p.dispute == Field::Is(Dispute::Lost) { 0 } else { p.net() }),
             buyer_fees: payments(|p| p.buyer_fee.map_or(0, Money::minor)),
             refunded: refunds(case, &[Succeeded]),
-            returned: refunds(case, STANDING),
+            returned,
             more_payments: case.payments.gap(Kind::Payments),
             more_refunds: case.refunds.gap(Kind::Refunds),
         }
@@ -80,6 +83,23 @@ fn unusable(case: &Case) -> Option<Gap> {
     let is_mixed = amounts.any(|amount| amount.currency() != case.order.amount.currency());
     let mixed = is_mixed.then_some(Gap::MixedCurrencies);
     mixed.or(indistinct(&case.payments, Kind::Payments)).or(indistinct(&case.refunds, Kind::Refunds))
+}
+
+/// Two rows without an id that agree even in their time, and add up to too much, may be one row exported twice.
+fn repeated_row(case: &Case, paid: Bounds, returned: Bounds) -> Option<Gap> {
+    fn has_twins<T: PartialEq>(feed: &Feed<T>, is_doubtful: impl Fn(&T) -> bool) -> bool {
+        feed.seen().windows(2).any(|pair| pair[0] == pair[1] && is_doubtful(&pair[0]))
+    }
+    let payment = |p: &Payment| p.id().is_none() && p.succeeded() && p.paid_at.value().is_some();
+    let refund = |r: &Refund| r.refund_id.is_none() && r.is(STANDING).is_yes() && r.started_at().value().is_some();
+    let due = case.order.amount.minor();
+    if paid.low > due && has_twins(&case.payments, payment) {
+        Some(Gap::Indistinct(Kind::Payments))
+    } else if returned.low > paid.low.max(due) && has_twins(&case.refunds, refund) {
+        Some(Gap::Indistinct(Kind::Refunds))
+    } else {
+        None
+    }
 }
 
 impl Case {

@@ -118,6 +118,14 @@ impl Ages {
         Self { seen_until, newest, all_fresh: !newest.iter().flatten().any(|event| event.is_after(oldest)) }
     }
 
+    /// Whether the refunds' snapshot is old, or ends before a payment that may have been given back since.
+    fn may_miss_refunds(&self, now: Time) -> bool {
+        const STALE: SignedDuration = SignedDuration::from_hours(24);
+        let seen_until = self.seen_until[Kind::Refunds as usize];
+        seen_until.is_older_than(STALE, now)
+            || self.newest[Kind::Payments as usize].is_some_and(|paid_at| paid_at.is_after(seen_until))
+    }
+
     /// Yesterday's orders and today's payments prove no missed payment.
     fn outdated(&self, facts: &Facts) -> Option<Gap> {
         if self.all_fresh {
@@ -131,7 +139,6 @@ impl Ages {
 }
 
 fn caution(pays: Pays, case: &Case, accounts: &Accounts, ages: &Ages, now: Time) -> Option<Caution> {
-    const STALE: SignedDuration = SignedDuration::from_hours(24);
     let refundable = accounts.refundable().exact().filter(|_| accounts.unusable.is_none());
     if pays == Pays::Nothing {
         None
@@ -139,7 +146,7 @@ fn caution(pays: Pays, case: &Case, accounts: &Accounts, ages: &Ages, now: Time)
         Some(Caution::OpenDispute)
     } else if refundable.is_some_and(|left| left < 0 || (left == 0 && pays == Pays::NewRefund)) {
         Some(Caution::NothingRefundable)
-    } else if refundable.is_none() || ages.seen_until[Kind::Refunds as usize].is_older_than(STALE, now) {
+    } else if refundable.is_none() || ages.may_miss_refunds(now) {
         Some(Caution::Unverified)
     } else {
         None
