@@ -6,4 +6,8 @@ mod backlog;
 mod config;
 mod demo;
 mod files;
+mod generate;
+mod properties;
+mod rules;
+mod sketch;
 mod support;
