@@ -28,7 +28,7 @@ more-records = { $summary } The same goes for { $count } more.
 caution =
     .open-dispute = Hold: send no money while the payment is disputed, or the customer may be paid twice. Diagnose the order again once the dispute is closed.
     .nothing-refundable = Send no money yet: by the records, nothing of this order is left to refund. Ask finance whether the customer has already been paid back, or never paid.
-    .less-owed = No more than { $owed } is still owed, so don't send the whole amount. { $action }
+    .less-owed = No more than { $owed } is still owed, so don't send the whole amount; the rest needs a refund number of its own. Otherwise: { $action }
     .unverified = First check at the gateway that this hasn't been put right, because our records are incomplete or old. If it hasn't: { $action }
 
 owner =
@@ -64,7 +64,7 @@ gap =
     .empty-field = A row of the { $feed } feed has no `{ $field }`.
     .unknown-status = A status in the { $feed } feed maps to none that we know.
     .partial = The { $feed } feed is partial, so a missing row proves nothing.
-    .indistinct = Two { $feed } feeds give equal amounts and share no id: it may be one transaction or two.
+    .indistinct = Two rows of { $feed } have equal amounts and no id that tells them apart: it may be one transaction or two.
     .mixed-currencies = The order's money is in more than one currency.
     .outdated = The { $feed } data is older than another record of this order.
     .untracked = A parcel has left, but isn't tracked further.

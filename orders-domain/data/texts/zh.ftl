@@ -25,7 +25,7 @@ more-records = { $summary }另有 { $count } 条记录情况相同。
 caution =
     .open-dispute = 暂缓：支付争议未结束前不要退款或赔付，否则同一笔钱可能退两次。争议结束后再重新诊断。
     .nothing-refundable = 先不要退款：按现有记录，该订单已无可退金额。请财务核实客户是否已收到退款，或从未付款。
-    .less-owed = 目前最多还需退 { $owed }，不要按原金额全退。{ $action }
+    .less-owed = 目前最多还需退 { $owed }，不要按原金额全退；差额须使用新的退款单号。其余照常：{ $action }
     .unverified = 现有记录不完整或已过时，请先到支付渠道确认此事尚未处理。若尚未处理：{ $action }
 
 owner =
@@ -61,7 +61,7 @@ gap =
     .empty-field = { $feed }数据中有一行缺少 `{ $field }`。
     .unknown-status = { $feed }数据中有无法识别的状态。
     .partial = { $feed }数据不完整，查不到记录不代表没有发生。
-    .indistinct = 两份{ $feed }数据金额相同却没有共同的单号，无法判断是一笔还是两笔。
+    .indistinct = { $feed }数据中有两行金额相同，又没有可区分的单号，无法判断是一笔还是两笔。
     .mixed-currencies = 该订单的款项涉及多种货币。
     .outdated = { $feed }数据的时间早于该订单的其他记录。
     .untracked = 包裹已发出，但没有后续物流信息。

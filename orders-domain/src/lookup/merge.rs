@@ -1,7 +1,8 @@
 //! Makes one list of an order's rows from several feeds, counting each event once.
 
 use crate::model::{
-    Field, Item, Payment, PaymentStatus, Refund, RefundStatus, Return, Shipment, ShipmentEvent, Status, Ticket,
+    Field, Item, Payment, PaymentStatus, Refund, RefundStatus, Return, Shipment, ShipmentEvent, ShipmentStatus, Status,
+    Ticket,
 };
 use crate::source::decode::Record;
 
@@ -33,9 +34,27 @@ fn sorted<T: Ord>(rows: Vec<Sourced<T>>) -> Vec<T> {
     records
 }
 
-impl Merge for Shipment {}
 impl Merge for ShipmentEvent {}
 impl Merge for Ticket {}
+
+impl Merge for Shipment {
+    /// One tracking number is one parcel. Delivery is final; before it, the last scan wins.
+    fn merge(mut rows: Vec<Sourced<Self>>) -> (Vec<Self>, bool) {
+        let lateness = |parcel: &Self| {
+            (parcel.status == Status::Known(ShipmentStatus::Delivered), parcel.updated_at, parcel.status.known())
+        };
+        rows.sort_by(|a, b| lateness(&b.record).cmp(&lateness(&a.record)).then(b.cmp(a)));
+        let is_same = |a: &Self, b: &Self| {
+            a == b || (a.tracking_no.is_some() && a.tracking_no == b.tracking_no && a.direction == b.direction)
+        };
+        let rows = fold(rows, is_same, |kept, other| {
+            kept.shipped_at = known_or(kept.shipped_at, other.shipped_at);
+            kept.delivered_at = known_or(kept.delivered_at, other.delivered_at);
+            kept.carrier = kept.carrier.take().or(other.carrier);
+        });
+        (sorted(rows), false)
+    }
+}
 
 impl Merge for Item {
     /// Two equal lines are two lines.

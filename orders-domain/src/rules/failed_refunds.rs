@@ -21,14 +21,23 @@ fn is_other_part(failed: &Refund, other: &Refund) -> bool {
         && times.is_some_and(|(started, failed_at)| started.is_older_than(SignedDuration::ZERO, failed_at))
 }
 
-/// Failed, and not covered by the later refunds that can be seen.
+/// The later refunds that can be seen.
+fn cover(facts: &Facts, failed: &Refund) -> Bounds {
+    let is_later = |other| Ok::<_, Gap>(!started_at(failed)?.is_after(started_at(other)?));
+    let others = facts.refunds().seen().iter().filter(|r| !std::ptr::eq(*r, failed) && !is_other_part(failed, r));
+    Bounds::sum(others.map(|r| (r.is(STANDING).and(|| is_later(r)), r.amount.minor())))
+}
+
 fn is_unresolved(facts: &Facts, failed: &Refund) -> Truth {
     failed.is(&[RefundStatus::Failed]).and(|| {
-        let is_later = |other| Ok::<_, Gap>(!started_at(failed)?.is_after(started_at(other)?));
-        let others = facts.refunds().seen().iter().filter(|r| !std::ptr::eq(*r, failed) && !is_other_part(failed, r));
-        let cover = Bounds::sum(others.map(|r| (r.is(STANDING).and(|| is_later(r)), r.amount.minor())));
+        let cover = cover(facts, failed);
         !cover.exceeds(0).and(|| facts.sums().map(|_| cover.reaches(failed.amount.minor())))
     })
+}
+
+/// What is left of a failed refund after those that followed it.
+fn uncovered(facts: &Facts, failed: &Refund) -> Money {
+    failed.amount.with_minor(failed.amount.minor() - cover(facts, failed).low)
 }
 
 /// Several tries at one amount are one debt: this is the last try at each.
@@ -45,7 +54,9 @@ fn last_tries<'a>(failed: impl DoubleEndedIterator<Item = &'a Refund>) -> Vec<&'
 /// What failed refunds have left unpaid.
 pub(super) fn failed_amount(facts: &Facts) -> Bounds {
     let failed = facts.refunds().seen().iter().filter(|refund| is_unresolved(facts, refund) != Truth::No);
-    Bounds::sum(last_tries(failed).into_iter().map(|refund| (is_unresolved(facts, refund), refund.amount.minor())))
+    Bounds::sum(
+        last_tries(failed).into_iter().map(|refund| (is_unresolved(facts, refund), uncovered(facts, refund).minor())),
+    )
 }
 
 /// Whether other refunds or a chargeback have already given everything back, as far as the refunds show.
@@ -71,7 +82,7 @@ pub(super) fn rejected(facts: &Facts) -> Outcome {
     let all = last_tries(failed.all.into_iter());
     let failed = Matches { first: all.first().copied().ok_or(Miss::Clear)?, all };
     let latest = failed.first;
-    let mut owed = Money::total(failed.all.iter().map(|refund| refund.amount)).unwrap_or(latest.amount);
+    let mut owed = Money::total(failed.all.iter().map(|refund| uncovered(facts, refund))).unwrap_or(latest.amount);
     let refundable = facts.accounts.refundable().exact().filter(|left| *left > 0 && facts.accounts.unusable.is_none());
     if let Some(left) = refundable {
         owed = owed.min(facts.money(left));

@@ -77,7 +77,8 @@ fn last_scan(facts: &Facts, parcel: &Shipment) -> Result<Time, Gap> {
         |number: &Option<Id>| number.is_none() || parcel.tracking_no.is_none() || *number == parcel.tracking_no;
     let scans = facts.shipment_events().seen().iter().filter(|scan| is_its(&scan.tracking_no)).map(|scan| scan.at);
     let updated_at = parcel.updated_at.needed(Kind::Shipments, C::UpdatedAt);
-    scans.chain(updated_at.ok()).max().map_or(updated_at, Ok)
+    let missing = |gap| if parcel.status == Status::Known(Shipped) { Gap::Untracked } else { gap };
+    scans.chain(updated_at.ok()).max().map_or(updated_at.map_err(missing), Ok)
 }
 
 pub(super) fn stalled(facts: &Facts) -> Outcome {

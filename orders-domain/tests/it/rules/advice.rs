@@ -89,3 +89,10 @@ async fn gateways_failure_codes_become_ours_each_with_its_own_advice() {
     }
     assert_eq!(actions.len(), 8, "seven codes of ours, and any other: {actions:#?}");
 }
+
+#[tokio::test]
+async fn a_failed_refund_is_owed_only_as_far_as_later_ones_leave_it() {
+    let records = "order delivered; payment succeeded; refund failed 50; refund succeeded 30 requested_at=-20d";
+    let action = diagnose(records).await["findings"][0]["action"].to_string();
+    assert!(action.contains("No more than 20.00 CNY"), "{action}");
+}

@@ -74,3 +74,12 @@ async fn one_failed_or_partial_feed_affects_its_whole_kind() {
         check first | the other is partial | partial refunds#2";
     check("REFUND_REJECTED", "order refunded; payment succeeded; refund failed", table).await;
 }
+
+#[tokio::test]
+async fn parcels_are_the_same_by_tracking_no() {
+    let table = "
+        clear | a later row says that it arrived | parcel#2 delivered tracking_no=T1
+        clear | a later row has a fresh scan     | parcel#2 in_transit tracking_no=T1 updated_at=-1h
+        found | another parcel arrived           | parcel#2 delivered tracking_no=T9";
+    check("PARCEL_STALLED", "order shipped; parcel in_transit tracking_no=T1 updated_at=-5d", table).await;
+}
