@@ -43,8 +43,8 @@ fn simplify(schema: &mut Schema) {
         schema.shift_remove("default");
     }
     merge_constants(schema);
-    split_off_null(schema);
     forbid_null_where_optional(schema);
+    split_off_null(schema);
 }
 
 /// Turns a `oneOf` of string constants, which is how an enum with doc comments comes out, into an `enum`.
