@@ -14,6 +14,18 @@ pub(crate) struct FeedConfig {
     pub(crate) source: String,
     /// A SELECT whose columns are named as our fields.
     pub(crate) select: Option<String>,
+    /// For an API: the path for each key that it can be searched by, with `{value}` where the key goes.
+    pub(crate) get: BTreeMap<String, String>,
+    /// For an API: the path that lists records, with `{since}` where a time goes. It lets the backlog scan.
+    pub(crate) list: Option<String>,
+    /// For an API: a JSON pointer to the array of rows, or to the one row. The default is the whole body.
+    pub(crate) rows: Option<String>,
+    /// For an API: a JSON pointer to the next page's URL.
+    pub(crate) next: Option<String>,
+    /// For an API: each of our fields, with a JSON pointer into the row, or a constant.
+    pub(crate) fields: BTreeMap<String, String>,
+    /// For an API: a 404 means that there are no rows, not that it is unavailable.
+    pub(crate) empty_on_404: bool,
     /// The shop's status values, each with the one of ours that it means.
     pub(crate) status: BTreeMap<String, String>,
     /// Whether amounts are in major units (486.00, the default) or minor ones (48600).
@@ -32,4 +44,19 @@ vocabulary! {
 
 vocabulary! {
     TimeUnit { Unix = "unix", UnixMs = "unix_ms" }
+}
+
+impl FeedConfig {
+    /// One of the keys that only an API's feed may have, if it has any.
+    pub(crate) fn api_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("get", !self.get.is_empty()),
+            ("list", self.list.is_some()),
+            ("rows", self.rows.is_some()),
+            ("next", self.next.is_some()),
+            ("fields", !self.fields.is_empty()),
+            ("empty_on_404", self.empty_on_404),
+        ];
+        keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
+    }
 }

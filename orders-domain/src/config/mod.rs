@@ -76,7 +76,9 @@ impl Config {
     /// Reads the file's table, without the sections that other crates own. Paths are relative to `folder`.
     pub fn from_table(table: toml::Table, folder: &Path) -> Result<Self, ConfigError> {
         let mut config: Self = read_section("", table)?;
-        config.sources.values_mut().for_each(|source| source.folder = folder.to_owned());
+        for (name, source) in &mut config.sources {
+            (source.name, source.folder) = (name.into(), folder.to_owned());
+        }
         Ok(config)
     }
 
@@ -88,7 +90,8 @@ impl Config {
             if sources.contains_key(&name) {
                 name = format!("{name}-{}", index + 1);
             }
-            sources.insert(name, SourceConfig { path: Some(path), ..SourceConfig::default() });
+            sources
+                .insert(name.clone(), SourceConfig { name: name.into(), path: Some(path), ..SourceConfig::default() });
         }
         Self { sources, ..Self::default() }
     }

@@ -16,6 +16,13 @@ use crate::model::{Column, Kind};
 pub(crate) enum Query<'a> {
     /// The rows whose cell in the column is one of these. More may come back: they are compared again.
     By(Column, &'a [SmolStr]),
+    /// For a scan: at least the rows of the orders that were created from then on, or at an unknown time.
+    Since(Timestamp),
+    /// For a scan: at least the rows whose status, as text in any letter case, is one of these.
+    InStatus(&'a [String]),
+    /// Any rows, up to this many, for `check`.
+    Sample(usize),
+    /// Only files are asked for everything.
     All,
 }
 
@@ -44,6 +51,10 @@ impl Reader for Failure {
 #[derive(Clone)]
 pub(crate) struct OpenFeed {
     pub(crate) kind: Kind,
+    /// The name of its source.
+    pub(crate) source: SmolStr,
+    /// A database or an API, which is too large to read whole.
+    pub(crate) is_live: bool,
     pub(crate) reading: Reading,
     pub(crate) fallback: bool,
     pub(crate) partial: bool,
@@ -61,7 +72,17 @@ impl OpenFeed {
         reader: Arc<dyn Reader>,
     ) -> Result<Self, ConfigError> {
         let reading = Reading::new(kind, feed, source)?;
-        Ok(Self { kind, reading, fallback: feed.fallback, partial: feed.partial, as_of, reader })
+        let is_live = source.url.is_some() || source.url_env.is_some();
+        Ok(Self {
+            kind,
+            source: source.name.clone(),
+            is_live,
+            reading,
+            fallback: feed.fallback,
+            partial: feed.partial,
+            as_of,
+            reader,
+        })
     }
 
     /// The rows that really hold one of `values`. A database may be laxer: MariaDB matches `12abc` to 12.

@@ -8,6 +8,7 @@ mod feed;
 mod files;
 mod grid;
 pub(crate) mod key;
+mod live;
 mod rows;
 
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use files::FileSource;
 /// All of a shop's sources. Opening them checks the configuration and reads nothing.
 pub(crate) struct Sources {
     files: Vec<FileSource>,
+    live: Vec<OpenFeed>,
     zone: TimeZone,
     currency: Option<Currency>,
     as_of: Option<Timestamp>,
@@ -36,14 +38,20 @@ impl Sources {
         check_names(config, &feeds)?;
         let zone = config.timezone.clone().map_or(TimeZone::UTC, |zone| zone.0);
         let as_of = config.as_of.and_then(|moment| moment.in_zone(&zone));
-        let mut files = Vec::new();
+        let (mut files, mut live) = (Vec::new(), Vec::new());
         for (name, source) in &config.sources {
             let own: Feeds = feeds.iter().filter(|(_, feed)| feed.source == *name).cloned().collect();
             let source_zone = source.timezone.as_ref().map_or(&zone, |zone| &zone.0);
             let as_of = source.as_of.and_then(|moment| moment.in_zone(source_zone)).or(as_of);
-            files.push(FileSource::open(name, source, own, as_of, config.is_demo)?);
+            match live::Endpoint::of(source)? {
+                Some(endpoint) => live.extend(endpoint.open(&own, as_of)?),
+                None => {
+                    live::refuse_api_keys(&own)?;
+                    files.push(FileSource::open(name, source, own, as_of, config.is_demo)?);
+                }
+            }
         }
-        Ok(Self { files, zone, currency: config.currency, as_of })
+        Ok(Self { files, live, zone, currency: config.currency, as_of })
     }
 
     /// The sources as they are now. Waits for files that are still loading.
@@ -84,7 +92,7 @@ pub(crate) struct View<'a> {
 
 impl View<'_> {
     pub(crate) fn feeds(&self) -> impl Iterator<Item = &OpenFeed> {
-        self.snapshots.iter().flat_map(|snapshot| &snapshot.feeds)
+        self.snapshots.iter().flat_map(|snapshot| &snapshot.feeds).chain(&self.sources.live)
     }
 
     pub(crate) fn feeds_of(&self, kind: Kind) -> impl Iterator<Item = &OpenFeed> {

@@ -115,6 +115,10 @@ impl Selection {
         Self { rows, picked }
     }
 
+    pub(crate) fn all(rows: Rows) -> Self {
+        Self { picked: (0..rows.len()).collect(), rows: Arc::new(rows) }
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = Row<'_>> {
         self.picked.iter().map(|index| self.rows.row(*index))
     }

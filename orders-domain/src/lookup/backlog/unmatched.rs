@@ -20,9 +20,9 @@ impl View<'_> {
         payments.or(refunds).map(|_| Unmatched { payments, refunds })
     }
 
-    /// Rows that share their `identity` count once, since bills overlap.
+    /// Rows that share their `identity` count once, since bills overlap. A live feed is too large to count.
     async fn count_unmatched(&self, kind: Kind, identity: Column) -> Option<usize> {
-        self.feeds_of(kind).next()?;
+        self.feeds_of(kind).next().filter(|_| self.feeds_of(kind).all(|feed| !feed.is_live))?;
         let (mut identified, mut anonymous) = (HashSet::<SmolStr>::default(), 0);
         for feed in self.feeds_of(kind) {
             let rows = feed.reader.read(Query::All).await.ok()?;

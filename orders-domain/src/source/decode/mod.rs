@@ -20,7 +20,7 @@ pub(crate) struct Reading {
     /// The shop's values, each with our word for it.
     statuses: Vec<(String, String)>,
     money: MoneyUnit,
-    time: Option<TimeUnit>,
+    pub(crate) time: Option<TimeUnit>,
     zone: Option<TimeZone>,
     currency: Option<Currency>,
 }
@@ -39,6 +39,13 @@ impl Reading {
             zone: source.timezone.clone().map(|zone| zone.0),
             currency: source.currency,
         })
+    }
+
+    /// Every value that means one of our `words`.
+    pub(crate) fn values_for(&self, words: &[&str]) -> Vec<String> {
+        let candidates = self.statuses.iter().map(|(theirs, _)| theirs.as_str()).chain(words.iter().copied());
+        let means_one = |value: &&str| words.iter().any(|word| word.eq_ignore_ascii_case(self.our_word(value)));
+        candidates.filter(means_one).map(str::to_owned).collect()
     }
 
     /// The feed's table comes first; a value that is one of our words needs no entry.

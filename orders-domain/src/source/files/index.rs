@@ -30,7 +30,8 @@ impl IndexedRows {
 
     fn select(&self, query: Query) -> Result<Vec<usize>, Failure> {
         match query {
-            Query::All => Ok((0..self.rows.len()).collect()),
+            Query::All | Query::Since(_) | Query::InStatus(_) => Ok((0..self.rows.len()).collect()),
+            Query::Sample(most) => Ok((0..self.rows.len().min(most)).collect()),
             Query::By(column, _) if !self.rows.layout.has(column) => Err(Failure::NoKey(column)),
             Query::By(column, values) => {
                 let index = self.index(column);

@@ -46,7 +46,12 @@ impl Plan {
             _ if is_demo => Location::Demo,
             Some(path) if path.exists() => Location::Disk(path),
             Some(path) => return Err(wrong("path", format!("{path:?} doesn't exist; name a folder or a file"))),
-            None => return Err(wrong("path", "add the folder or file to read".to_owned())),
+            None => {
+                return Err(wrong(
+                    "path",
+                    "add the folder or file to read, or the `url` of a database or an API".to_owned(),
+                ));
+            }
         };
         let groups = config.tables.iter().map(|(table, pattern)| match Glob::new(pattern) {
             Ok(glob) => Ok((table.to_ascii_lowercase(), glob.compile_matcher())),
