@@ -74,6 +74,7 @@ gap =
 scan =
     .group = { $title }{ cause }
     .out-of-time = The scan ran out of time, so the counts cover only the orders scanned. Narrow it with a later `since`.
+    .no-list = The { $feed } feed can't be scanned: it needs a `list` path in the configuration. Single orders can still be looked up.
     .blind = The { $feed } feed couldn't list its open records, so older orders may be missing. Give `since` to scan them.
 
 ## The handbook

@@ -71,6 +71,7 @@ gap =
 scan =
     .group = { $title }{ cause }
     .out-of-time = 扫描超时，统计只包含已扫描的订单。请用更晚的 `since` 缩小范围。
+    .no-list = 无法扫描{ $feed }数据：需要在配置中为其设置 `list` 路径。仍可查询单个订单。
     .blind = 无法从{ $feed }数据中列出未完结的记录，较早的订单可能有遗漏。可指定 `since` 扫描这些订单。
 
 ## 手册

@@ -38,6 +38,11 @@ pub(crate) enum Failure {
 /// The one thing that files, databases and APIs have in common.
 pub(crate) trait Reader: Send + Sync {
     fn read<'a>(&'a self, query: Query<'a>) -> BoxFuture<'a, Result<Selection, Failure>>;
+
+    /// For a feed that needs a request for each order: how many it can make at once.
+    fn orders_at_once(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// A feed that is known to be broken answers every query with its failure.

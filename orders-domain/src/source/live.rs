@@ -53,6 +53,12 @@ impl<'a> Endpoint<'a> {
     /// One for each feed, in their order.
     fn readers(&self, feeds: &Feeds) -> Result<Vec<Arc<dyn Reader>>, ConfigError> {
         match self.scheme() {
+            #[cfg(feature = "rest")]
+            "https" | "http" => super::rest::readers(self, feeds),
+            #[cfg(not(feature = "rest"))]
+            "https" | "http" => {
+                Err(wrong(self.config, "url", "this build reads no APIs; build it with the feature `rest`"))
+            }
             _ => {
                 Err(wrong(self.config, "url", "it must start with postgres://, mysql://, sqlite:, https:// or http://"))
             }

@@ -7,14 +7,19 @@ pub(crate) mod decode;
 mod feed;
 mod files;
 mod grid;
+mod index;
 pub(crate) mod key;
 mod live;
+#[cfg(feature = "rest")]
+mod rest;
 mod rows;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(crate) use feed::{Failure, OpenFeed, Query, Reader};
 pub(crate) use files::Snapshot;
+pub(crate) use index::IndexedRows;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 pub(crate) use rows::{Row, Rows, Selection};
@@ -61,7 +66,12 @@ impl Sources {
         for source in &self.files {
             snapshots.push(source.snapshot().await);
         }
-        View { sources: self, snapshots, now: self.as_of.unwrap_or_else(Timestamp::now) }
+        View {
+            sources: self,
+            live: Cow::Borrowed(&self.live),
+            snapshots,
+            now: self.as_of.unwrap_or_else(Timestamp::now),
+        }
     }
 }
 
@@ -86,13 +96,25 @@ fn check_names(config: &Config, feeds: &Feeds) -> Result<(), ConfigError> {
 /// What one lookup sees from start to end, even if files are reloaded meanwhile.
 pub(crate) struct View<'a> {
     sources: &'a Sources,
+    live: Cow<'a, [OpenFeed]>,
     pub(crate) snapshots: Vec<Arc<Snapshot>>,
     pub(crate) now: Timestamp,
 }
 
 impl View<'_> {
     pub(crate) fn feeds(&self) -> impl Iterator<Item = &OpenFeed> {
-        self.snapshots.iter().flat_map(|snapshot| &snapshot.feeds).chain(&self.sources.live)
+        self.snapshots.iter().flat_map(|snapshot| &snapshot.feeds).chain(self.live.iter())
+    }
+
+    /// The same view, in which some live feeds are read from elsewhere.
+    pub(crate) fn with_readers(&self, instead: impl Fn(&OpenFeed) -> Option<Arc<dyn Reader>>) -> Self {
+        let mut live = self.live.to_vec();
+        for feed in &mut live {
+            if let Some(reader) = instead(feed) {
+                feed.reader = reader;
+            }
+        }
+        Self { live: live.into(), snapshots: self.snapshots.clone(), ..*self }
     }
 
     pub(crate) fn feeds_of(&self, kind: Kind) -> impl Iterator<Item = &OpenFeed> {

@@ -123,6 +123,11 @@ impl Selection {
         self.picked.iter().map(|index| self.rows.row(*index))
     }
 
+    /// All the rows that it was picked from.
+    pub(crate) fn into_whole(self) -> Arc<Rows> {
+        self.rows
+    }
+
     pub(crate) fn retain(&mut self, keep: impl Fn(Row) -> bool) {
         self.picked.retain(|index| keep(self.rows.row(*index)));
     }

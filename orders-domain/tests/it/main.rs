@@ -8,6 +8,8 @@ mod demo;
 mod files;
 mod generate;
 mod properties;
+#[cfg(feature = "rest")]
+mod rest;
 mod rules;
 mod sketch;
 mod support;

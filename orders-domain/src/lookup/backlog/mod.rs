@@ -1,5 +1,6 @@
 //! The backlog: the rules of a diagnosis, applied to many orders and grouped by cause.
 
+mod listing;
 mod scope;
 mod tally;
 mod unmatched;
@@ -15,11 +16,14 @@ use super::gather::{BATCH, EVERYTHING, Gathered, Unknown};
 use super::{Access, LookupError, Shop, SnapshotAge};
 use crate::model::{Column, Currency, Gap, Id, Kind, Label, Money, Time};
 use crate::rules::{Owner, Severity};
+use crate::source::View;
 use crate::source::cell::WrittenTime;
 use tally::Tally;
 
 /// Batches that are being fetched while one is judged.
 const BATCHES_AHEAD: usize = 3;
+/// The most orders in a batch for which a feed is asked order by order.
+const SMALL_BATCH: usize = 25;
 
 /// Which part of the backlog to list.
 #[derive(Debug, Default)]
@@ -163,25 +167,18 @@ impl Shop {
 
         let scope = tokio::time::timeout_at(deadline.into(), view.scope(access, since)).await;
         let scope = scope.unwrap_or(Err(Unknown(Gap::Failed(Kind::Orders), None)));
-        let scope = scope.map_err(|unknown| self.unavailable_in(&view, unknown))?;
+        let mut scope = scope.map_err(|unknown| match unknown.0 {
+            Gap::NoField(kind, Column::CreatedAt) => LookupError::Unavailable(rulebook.scan_note("no-list", kind)),
+            _ => self.unavailable_in(&view, unknown),
+        })?;
         let mut incomplete: Vec<String> =
             scope.blind_spots.iter().map(|kind| rulebook.scan_note("blind", *kind)).collect();
         tally.add_unreadable(Gap::EmptyField(Kind::Orders, Column::OrderId), scope.nameless);
 
-        let now = Time::at(view.now, view.zone());
+        view.list_records(&mut scope, deadline.into()).await;
         let scan = async {
-            let fetches: Vec<_> = scope.ids.chunks(BATCH).map(|ids| view.gather(ids, EVERYTHING)).collect();
-            let mut batches = stream::iter(fetches).buffered(BATCHES_AHEAD);
-            while let Some(batch) = batches.next().await {
-                for order in batch?.orders(access) {
-                    match order {
-                        Gathered::Case(case) => tally.add(&case, rulebook.judge(&case, now, view.zone())),
-                        Gathered::Unreadable(Unknown(gap, _)) => tally.add_unreadable(gap, 1),
-                        Gathered::Missing => {}
-                    }
-                }
-                // Rows in memory never make a scan wait, so it must give way to other calls itself.
-                tokio::task::yield_now().await;
+            for (cohort, ids) in &scope.ids {
+                self.scan(&view.for_cohort(*cohort, &scope.listings), access, ids, &mut tally).await?;
             }
             Ok(())
         };
@@ -201,5 +198,32 @@ impl Shop {
             issues: tally.issues(),
             snapshots: SnapshotAge::all(&view),
         })
+    }
+
+    async fn scan(
+        &self,
+        view: &View<'_>,
+        access: &Access,
+        ids: &[SmolStr],
+        tally: &mut Tally<'_>,
+    ) -> Result<(), Unknown> {
+        // Where each order costs a request, small batches leave partial counts and let other calls have a turn.
+        let at_once = view.feeds().filter_map(|feed| feed.reader.orders_at_once()).min();
+        let (size, ahead) = at_once.map_or((BATCH, BATCHES_AHEAD), |orders| (orders.min(SMALL_BATCH), 1));
+        let fetches: Vec<_> = ids.chunks(size).map(|ids| view.gather(ids, EVERYTHING)).collect();
+        let mut batches = stream::iter(fetches).buffered(ahead);
+        let now = Time::at(view.now, view.zone());
+        while let Some(batch) = batches.next().await {
+            for order in batch?.orders(access) {
+                match order {
+                    Gathered::Case(case) => tally.add(&case, self.0.rulebook.judge(&case, now, view.zone())),
+                    Gathered::Unreadable(Unknown(gap, _)) => tally.add_unreadable(gap, 1),
+                    Gathered::Missing => {}
+                }
+            }
+            // Rows in memory never make a scan wait, so it must give way to other calls itself.
+            tokio::task::yield_now().await;
+        }
+        Ok(())
     }
 }

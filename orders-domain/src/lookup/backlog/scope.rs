@@ -1,13 +1,16 @@
 //! Which orders a scan covers.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use futures_util::future::join_all;
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use smol_str::SmolStr;
 
+use super::listing::Listing;
 use crate::lookup::Access;
 use crate::lookup::gather::{BATCH, Unknown};
-use crate::model::{Column, Field, Gap, Kind, Time};
+use crate::model::{Column, Gap, Kind, Time};
 use crate::source::{OpenFeed, Query, View};
 
 const RECENT: SignedDuration = SignedDuration::from_hours(90 * 24);
@@ -20,9 +23,23 @@ const OPEN: &[(Kind, &[&str])] = &[
     (Kind::Tickets, &["open", "waiting"]),
 ];
 
+/// How an order came into scope, which decides whether a listing of recent records has all of its rows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Cohort {
+    /// Created within the scan's period.
+    Dated,
+    /// Its time of creation is unknown, or wasn't needed.
+    Undated,
+    /// Created earlier, and still open.
+    Older,
+}
+
 #[derive(Default)]
 pub(super) struct Scope {
-    pub(super) ids: Vec<SmolStr>,
+    pub(super) ids: BTreeMap<Cohort, Vec<SmolStr>>,
+    /// When the first of the dated orders was created.
+    pub(super) first_created: Option<Timestamp>,
+    pub(super) listings: Vec<Listing>,
     pub(super) since: Option<Time>,
     /// Rows of orders that have no id.
     pub(super) nameless: usize,
@@ -32,11 +49,16 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    fn add(&mut self, id: &str) {
+    fn add(&mut self, id: &str, cohort: Cohort) {
         let id = SmolStr::new(id);
         if self.seen.insert(id.clone()) {
-            self.ids.push(id);
+            self.ids.entry(cohort).or_default().push(id);
         }
+    }
+
+    fn add_dated(&mut self, id: &str, created: Timestamp) {
+        self.first_created = Some(self.first_created.map_or(created, |first| first.min(created)));
+        self.add(id, Cohort::Dated);
     }
 }
 
@@ -72,7 +94,7 @@ impl View<'_> {
             };
             let is_open = |status: &str| values.iter().any(|value| value.eq_ignore_ascii_case(status));
             let open = rows.iter().filter(|row| row.text(Column::Status).is_some_and(is_open));
-            open.filter_map(|row| row.text(Column::OrderId)).for_each(|id| scope.add(id));
+            open.filter_map(|row| row.text(Column::OrderId)).for_each(|id| scope.add(id, Cohort::Older));
         }
         scope.blind_spots.dedup();
     }
@@ -90,18 +112,23 @@ impl View<'_> {
             .read(since.map_or(Query::All, |since| Query::Since(since.start())))
             .await
             .map_err(|failure| Unknown::failed(Kind::Orders, &failure))?;
+        let needs_times = since.is_some() || self.feeds().any(|feed| feed.reader.orders_at_once().is_some());
         for (count, row) in rows.iter().enumerate() {
-            let is_older = since.is_some_and(|since| {
-                matches!(self.cells(feed, row, None).time(Column::CreatedAt), Ok(Field::Is(at)) if since.is_after(at))
-            });
-            match row.text(Column::OrderId) {
+            let created = needs_times.then(|| self.cells(feed, row, None).time(Column::CreatedAt));
+            let created = created.and_then(|cell| cell.ok()?.into_value());
+            let is_older = since.zip(created).is_some_and(|(since, created)| since.is_after(created));
+            match (row.text(Column::OrderId), created) {
                 _ if is_older || !access.allows(row) => {}
-                Some(id) => scope.add(id),
-                None => scope.nameless += 1,
+                (Some(id), Some(created)) => scope.add_dated(id, created.start()),
+                (Some(id), None) => scope.add(id, Cohort::Undated),
+                (None, _) => scope.nameless += 1,
             }
             if count % (16 * BATCH) == 0 {
                 tokio::task::yield_now().await;
             }
+        }
+        if feed.reader.orders_at_once().is_some() {
+            scope.listings.push(Listing::new(feed, rows, Cohort::Undated));
         }
         Ok(())
     }

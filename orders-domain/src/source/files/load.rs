@@ -8,14 +8,13 @@ use jiff::Timestamp;
 
 use super::Snapshot;
 use super::discover::{DataFile, Location};
-use super::index::IndexedRows;
 use super::staging::Staging;
 use super::table::{FileError, Table};
 use crate::config::{ConfigError, FeedConfig, Feeds, SourceConfig};
 use crate::model::{Kind, Word};
 use crate::source::decode::Reading;
 use crate::source::rows::Layout;
-use crate::source::{Failure, OpenFeed, Reader, Rows};
+use crate::source::{Failure, IndexedRows, OpenFeed, Reader, Rows};
 
 /// Each table's files, by the table's name in lower case.
 type Tables<'a> = BTreeMap<String, Vec<&'a DataFile>>;

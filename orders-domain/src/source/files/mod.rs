@@ -3,7 +3,6 @@
 mod affinity;
 mod csv;
 mod discover;
-mod index;
 mod load;
 mod staging;
 mod table;

@@ -11,15 +11,15 @@ use crate::model::Column;
 use crate::source::key::comparable;
 use crate::source::{Failure, Query, Reader, Rows, Selection};
 
-pub(super) struct IndexedRows {
+pub(crate) struct IndexedRows {
     rows: Arc<Rows>,
     /// Built on first use: most columns are never searched.
     indexes: [OnceLock<Index>; Column::NAMES.len()],
 }
 
 impl IndexedRows {
-    pub(super) fn new(rows: Rows) -> Self {
-        let indexed = Self { rows: Arc::new(rows), indexes: std::array::from_fn(|_| OnceLock::new()) };
+    pub(crate) fn new(rows: impl Into<Arc<Rows>>) -> Self {
+        let indexed = Self { rows: rows.into(), indexes: std::array::from_fn(|_| OnceLock::new()) };
         indexed.index(Column::OrderId);
         indexed
     }
