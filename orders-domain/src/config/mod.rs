@@ -17,7 +17,7 @@ pub(crate) use source::SourceConfig;
 pub(crate) use values::{Duration, Moment, Pattern, Zone};
 
 use crate::Lang;
-use crate::model::Currency;
+use crate::model::{Column, Currency, Kind, Word};
 
 /// Where a shop's records live, and how to judge them.
 #[derive(Debug, Default, serde::Deserialize, schemars::JsonSchema)]
@@ -70,6 +70,16 @@ pub(crate) struct Ids {
     pub(crate) order: Option<Pattern>,
     /// A regular expression for customer ids.
     pub(crate) customer: Option<Pattern>,
+}
+
+impl Ids {
+    pub(crate) fn pattern(&self, column: Column) -> Option<&Pattern> {
+        match column {
+            Column::OrderId => self.order.as_ref(),
+            Column::CustomerId => self.customer.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 impl Config {
@@ -129,7 +139,6 @@ impl Config {
     pub(crate) fn take_feeds(&mut self) -> Feeds {
         let Self { orders, items, payments, refunds, shipments, shipment_events, returns, tickets, .. } = self;
         let lists = [orders, items, payments, refunds, shipments, shipment_events, returns, tickets];
-        let kinds = <crate::model::Kind as crate::model::Word>::WORDS;
-        kinds.iter().zip(lists).flat_map(|(kind, list)| list.drain(..).map(|feed| (*kind, feed))).collect()
+        Kind::WORDS.iter().zip(lists).flat_map(|(kind, list)| list.drain(..).map(|feed| (*kind, feed))).collect()
     }
 }

@@ -55,8 +55,12 @@ impl Shop {
         let query = Id::typed(query).ok_or(LookupError::InvalidId)?;
         let view = self.0.sources.view().await;
         let keys = KEYS.iter().filter(|(kind, _)| *kind != Kind::Tickets || !access.is_customer());
-        let asked = keys
-            .map(async |&(kind, column)| (kind, column, view.ask(&[kind], column, &spellings(column, &query)).await));
+        let asked = keys.map(async |&(kind, column)| {
+            let mut values = spellings(column, &query);
+            // An API may refuse an id of the wrong form outright, which would look like an outage.
+            values.retain(|value| self.0.ids.pattern(column).is_none_or(|pattern| pattern.0.is_match(value)));
+            (kind, column, view.ask(&[kind], column, &values).await)
+        });
 
         let mut search = Search::default();
         let mut matched_by = BTreeMap::new();

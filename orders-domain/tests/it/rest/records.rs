@@ -120,3 +120,10 @@ async fn a_customers_tickets_are_found_through_their_orders() {
     assert_eq!(json!([found.tickets[0].ticket_id, found.tickets[0].order_id]), json!(["7", "A1"]));
     assert_eq!(api.targets(), ["/t/A1"]);
 }
+
+#[tokio::test]
+async fn a_search_asks_only_for_ids_of_the_shops_form() {
+    let api = Api::start(|path, _| if path.ends_with("/A1") { ok(ORDER) } else { status(400) }).await;
+    let fixture = shop(&api, &format!("{ORDERS}[ids]\norder = '^A\\d+$'"));
+    assert_eq!(fixture.shop.find(ALL, "#a1").await.unwrap().matches.len(), 1);
+}
