@@ -59,6 +59,7 @@ impl<'a> Endpoint<'a> {
             "https" | "http" => {
                 Err(wrong(self.config, "url", "this build reads no APIs; build it with the feature `rest`"))
             }
+            scheme if super::sql::is_database(scheme) => super::sql::readers(self, feeds),
             _ => {
                 Err(wrong(self.config, "url", "it must start with postgres://, mysql://, sqlite:, https:// or http://"))
             }

@@ -13,6 +13,7 @@ mod live;
 #[cfg(feature = "rest")]
 mod rest;
 mod rows;
+pub(crate) mod sql;
 
 use std::borrow::Cow;
 use std::sync::Arc;

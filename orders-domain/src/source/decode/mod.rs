@@ -171,9 +171,10 @@ impl Cells<'_> {
     }
 }
 
+/// The wrong unit lands in January 1970 or after the year 9999, and must not pass for a time.
+pub(super) const FIRST_PLAUSIBLE_SECOND: i64 = 100_000_000;
+
 fn unix_time(count: i64, unit: TimeUnit) -> Option<Timestamp> {
-    // The wrong unit lands in January 1970 or after the year 9999, and must not pass for a time.
-    const FIRST_PLAUSIBLE_SECOND: i64 = 100_000_000;
     let second = if unit == TimeUnit::UnixMs { count / 1000 } else { count };
     Timestamp::from_second(second).ok().filter(|_| second >= FIRST_PLAUSIBLE_SECOND)
 }

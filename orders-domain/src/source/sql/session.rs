@@ -1,0 +1,53 @@
+//! What each kind of database implements.
+
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+
+use super::fault::Fault;
+use super::types::ResultColumn;
+use crate::source::grid::Grid;
+
+pub(super) trait Driver: Send + Sync {
+    fn connect(&self) -> BoxFuture<'_, Result<Box<dyn Session>, Fault>>;
+}
+
+/// One connection. Dropping it closes it, whatever it was doing.
+pub(super) trait Session: Send {
+    /// Makes the database itself refuse writes, and end any statement that outlasts `limit`.
+    fn guard(&mut self, limit: Duration) -> BoxFuture<'_, Result<(), Fault>>;
+
+    fn run<'a>(&'a mut self, statement: &'a Statement) -> BoxFuture<'a, Result<Table, Fault>>;
+}
+
+/// SQL that is made of our text and the configuration's. What a caller typed is only ever a parameter.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Statement {
+    pub(super) sql: String,
+    pub(super) parameters: Vec<Parameter>,
+    /// The columns that come a second time after the last one, as the server spells them.
+    pub(super) respelt: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Parameter {
+    Signed(i64),
+    Unsigned(u64),
+    Float(f64),
+    Text(String),
+    Bytes(Vec<u8>),
+    /// An array, which only PostgreSQL has.
+    Texts(Vec<String>),
+}
+
+/// A statement's result. A server names the columns only along with a row, so without rows there may be none.
+pub(super) struct Table {
+    pub(super) columns: Vec<ResultColumn>,
+    pub(super) grid: Grid,
+}
+
+impl Table {
+    pub(super) fn new(columns: Vec<ResultColumn>) -> Self {
+        Self { grid: Grid::new(columns.len()), columns }
+    }
+}
