@@ -12,4 +12,5 @@ mod properties;
 mod rest;
 mod rules;
 mod sketch;
+mod sqlite;
 mod support;
