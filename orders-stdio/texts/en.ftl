@@ -47,6 +47,22 @@ unmatched = Records that match no order
     .payments = Payments
     .refunds = Refunds
 
+check =
+    .source = Source { $name }
+    .as-of = files as of { $time }
+    .fault = FAULT
+    .note = note
+    .all-feeds = Across feeds
+    .rules = How often each rule fires (orders judged: { $count })
+    .fired = { $fired }
+    .partly-checked = { $fired }, not checked on { $unchecked }
+    .never-checked = not checked
+    .passed = No faults.
+    .faults = Faults: { $count }
+    .failed = the check found faults
+    .invalid-id = --order takes an order id, which must match `order` in [ids] if that is set
+    .not-found = no orders feed has { $id }; give the number as `order_id` holds it
+
 # Codes in tools' results. One that isn't here is printed as it is, with spaces for underscores.
 code =
     .pending_payment = awaiting payment

@@ -47,6 +47,22 @@ unmatched = 找不到对应订单的记录
     .payments = 支付
     .refunds = 退款
 
+check =
+    .source = 数据源 { $name }
+    .as-of = 文件截至 { $time }
+    .fault = 错误
+    .note = 提示
+    .all-feeds = 整体情况
+    .rules = 各规则命中的订单数（共判断 { $count } 个订单）
+    .fired = { $fired }
+    .partly-checked = { $fired }，另有 { $unchecked } 个未检查
+    .never-checked = 未检查
+    .passed = 没有发现错误。
+    .faults = 发现 { $count } 处错误
+    .failed = 检查未通过
+    .invalid-id = --order 需要一个订单号；如果 [ids] 设置了 `order`，还须符合该格式
+    .not-found = 订单数据中没有 { $id }；请按 `order_id` 中的写法提供订单号
+
 # Codes in tools' results. One that isn't here is printed as it is, with spaces for underscores.
 code =
     .problem = 有问题

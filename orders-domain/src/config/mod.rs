@@ -3,6 +3,7 @@
 mod error;
 mod feed;
 mod rules;
+mod schema;
 mod source;
 mod values;
 

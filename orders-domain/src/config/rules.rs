@@ -25,10 +25,10 @@ pub(crate) struct RuleConfig {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Calendar {
     /// Dates that are not business days.
-    #[schemars(with = "Vec<String>")]
+    #[schemars(with = "Vec<super::Moment>")]
     pub(crate) holidays: BTreeSet<Date>,
     /// Weekend dates that are business days.
-    #[schemars(with = "Vec<String>")]
+    #[schemars(with = "Vec<super::Moment>")]
     pub(crate) workdays: BTreeSet<Date>,
 }
 

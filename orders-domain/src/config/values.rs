@@ -70,4 +70,4 @@ impl TryFrom<String> for Pattern {
     }
 }
 
-string_schema!(Zone, Moment, Duration, Pattern);
+string_schema!(Zone, Duration, Pattern);

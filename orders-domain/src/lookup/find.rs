@@ -11,7 +11,7 @@ use crate::model::{Case, Column, Gap, Id, Kind};
 use crate::source::key::{national_digits, tidied};
 
 /// Where to look. An order that matches twice is reported by the first.
-const KEYS: &[(Kind, Column)] = &[
+pub(crate) const KEYS: &[(Kind, Column)] = &[
     (Kind::Orders, Column::OrderId),
     (Kind::Orders, Column::CustomerId),
     (Kind::Orders, Column::Phone),
@@ -100,7 +100,7 @@ impl Shop {
 }
 
 /// How the query may be stored in this column. There are none when it can't be such a key.
-fn spellings(column: Column, query: &str) -> Vec<SmolStr> {
+pub(crate) fn spellings(column: Column, query: &str) -> Vec<SmolStr> {
     let mut spellings: Vec<SmolStr> = match column {
         Column::Phone => national_digits(query).iter().flat_map(|n| [n.into(), format_smolstr!("0{n}")]).collect(),
         Column::Email => Vec::from_iter(query.contains('@').then(|| query.to_lowercase().into())),

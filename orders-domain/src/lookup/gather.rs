@@ -83,7 +83,7 @@ pub(crate) struct Batch<'a> {
     view: &'a View<'a>,
     ids: &'a [SmolStr],
     kinds: &'a [Kind],
-    answers: Vec<Answer<'a>>,
+    pub(crate) answers: Vec<Answer<'a>>,
 }
 
 /// One order's rows, each with the index of the answer that it came in.

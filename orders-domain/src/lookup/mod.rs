@@ -3,8 +3,8 @@
 mod access;
 mod backlog;
 mod diagnosis;
-mod find;
-mod gather;
+pub(crate) mod find;
+pub(crate) mod gather;
 mod merge;
 mod shop;
 mod tickets;

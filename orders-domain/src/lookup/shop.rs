@@ -15,12 +15,14 @@ use crate::source::{Sources, View};
 
 /// A shop's sources and rules. It is cheap to clone.
 #[derive(Clone)]
-pub struct Shop(pub(super) Arc<Parts>);
+pub struct Shop(pub(crate) Arc<Parts>);
 
-pub(super) struct Parts {
-    pub(super) sources: Sources,
-    pub(super) rulebook: Rulebook,
-    pub(super) ids: Ids,
+pub(crate) struct Parts {
+    pub(crate) sources: Sources,
+    pub(crate) rulebook: Rulebook,
+    pub(crate) ids: Ids,
+    /// Whether UTC, if that is the zone, was chosen.
+    pub(crate) names_zone: bool,
     is_demo: bool,
 }
 
@@ -50,7 +52,8 @@ impl Shop {
     pub fn open(mut config: Config) -> Result<Self, ConfigError> {
         let sources = Sources::open(&mut config)?;
         let (ids, is_demo) = (std::mem::take(&mut config.ids), config.is_demo);
-        Ok(Self(Arc::new(Parts { sources, rulebook: Rulebook::new(config)?, ids, is_demo })))
+        let names_zone = config.timezone.is_some();
+        Ok(Self(Arc::new(Parts { sources, rulebook: Rulebook::new(config)?, ids, names_zone, is_demo })))
     }
 
     /// Loads the file sources, which the first lookup would otherwise wait for. Failures are logged.
@@ -139,7 +142,7 @@ impl Shop {
     }
 
     /// A feed may be missing because the file that would have brought it couldn't be read.
-    pub(super) fn unavailable_in(&self, view: &View, unknown: Unknown) -> LookupError {
+    pub(crate) fn unavailable_in(&self, view: &View, unknown: Unknown) -> LookupError {
         let problem = view.snapshots.iter().find_map(|snapshot| snapshot.problems.first());
         match (unknown.0, problem) {
             (Gap::NoFeed(kind), Some(problem)) => {

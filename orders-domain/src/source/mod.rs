@@ -9,7 +9,7 @@ mod files;
 mod grid;
 mod index;
 pub(crate) mod key;
-mod live;
+pub(crate) mod live;
 #[cfg(feature = "rest")]
 mod rest;
 mod rows;

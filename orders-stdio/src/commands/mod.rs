@@ -1,13 +1,16 @@
 //! The terminal commands. Each is a variant of [`Command`] and a module with its arguments and `run`.
 
+mod check;
 mod diagnose;
+mod init;
 mod issues;
 mod snapshots;
 
 use std::io::{self, Write};
 use std::time::Duration;
 
-use orders_mcp::{Flags, Server, SetupError, ToolError, build_server};
+use orders_domain::{Config, InitError};
+use orders_mcp::{Flags, Server, Setup, SetupError, ToolError, build_server};
 
 /// A person can interrupt a command, so it outwaits a slow load or a long scan that a host wouldn't.
 const DEADLINE: Duration = Duration::from_hours(1);
@@ -20,9 +23,15 @@ pub enum Command {
     Diagnose(diagnose::Diagnose),
     /// Scan the orders for problems, and group them by cause
     Issues(issues::Issues),
+    /// Try the configuration against the data, and exit with 1 on a fault
+    Check(check::Check),
+    /// Print a commented configuration to start from
+    Init(init::Init),
+    /// Print the configuration's JSON Schema, for editors
+    Schema,
 }
 
-/// Why a command has nothing to print.
+/// Why a command failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CommandError {
@@ -35,6 +44,12 @@ pub enum CommandError {
     /// The tool's result isn't what the command prints from.
     #[error("can't read the tool's result")]
     Result(#[from] serde_json::Error),
+    /// `check` found a fault, or not the order that it was given.
+    #[error("{}", crate::page::inert(.0))]
+    Check(String),
+    /// `init` can't use the source that it was given.
+    #[error(transparent)]
+    Init(#[from] InitError),
     /// Stdout can't be written.
     #[error("can't write to stdout")]
     Output(#[from] io::Error),
@@ -45,21 +60,29 @@ impl Command {
     ///
     /// # Errors
     ///
-    /// If there is no answer. A bad verdict is an answer.
+    /// If there is no answer, or `check` finds a fault. A bad verdict is an answer.
     pub async fn run(self, flags: &Flags) -> Result<(), CommandError> {
         match self {
             Self::Diagnose(command) => command.run(&server(flags)?).await,
             Self::Issues(command) => command.run(&server(flags)?).await,
+            Self::Check(command) => command.run(setup(flags)?).await,
+            Self::Init(command) => command.run().await,
+            Self::Schema => print_json(&Config::schema()),
         }
     }
 }
 
-fn server(flags: &Flags) -> Result<Server, SetupError> {
-    let mut setup = flags.load()?;
-    setup.settings.deadline = DEADLINE;
+fn setup(flags: &Flags) -> Result<Setup, SetupError> {
+    let setup = flags.load()?;
     if setup.shop.is_demo() {
         let _ = writeln!(io::stderr(), "orders: this is the demo shop (no --config or --data)");
     }
+    Ok(setup)
+}
+
+fn server(flags: &Flags) -> Result<Server, SetupError> {
+    let mut setup = setup(flags)?;
+    setup.settings.deadline = DEADLINE;
     Ok(build_server(setup.shop, setup.settings))
 }
 

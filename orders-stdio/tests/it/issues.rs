@@ -30,7 +30,8 @@ fn rows<'a>(result: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> {
 }
 
 /// Looks for each part whichever way the lines were wrapped.
-fn assert_reads(report: &str, parts: &[&str]) {
+#[track_caller]
+pub(crate) fn assert_reads(report: &str, parts: &[&str]) {
     let without_spaces = |text: &str| text.split_whitespace().collect::<String>();
     for part in parts {
         assert!(without_spaces(report).contains(&without_spaces(part)), "no {part:?} in {report}");

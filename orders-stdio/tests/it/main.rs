@@ -2,9 +2,11 @@
 
 #![cfg(test)]
 
+mod check;
 mod client;
 mod diagnose;
 mod either_transport;
+mod init;
 mod issues;
 mod lifetime;
 mod lines;

@@ -20,12 +20,17 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
-    let mut server = StdioClient::start(process::server(&cargo::build("orders-stdio", "dev")?, None))?;
-    let pages = [("docs/tools.md", reference::page(&mut server)?), ("docs/handbook.md", handbook(&mut server)?)];
+    let binary = cargo::build("orders-stdio", "dev")?;
+    let mut server = StdioClient::start(process::server(&binary, None))?;
+    let with_notice = |body: String| format!("{NOTICE}\n\n{}\n", body.trim_end());
+    let pages = [
+        ("docs/tools.md", with_notice(reference::page(&mut server)?)),
+        ("docs/handbook.md", with_notice(handbook(&mut server)?)),
+        ("docs/orders.schema.json", process::stdout(process::server(&binary, None).arg("schema"))?),
+    ];
 
-    for (name, body) in pages {
+    for (name, page) in pages {
         let path = workspace::root().join(name);
-        let page = format!("{NOTICE}\n\n{}\n", body.trim_end());
         // By lines, because git may check a page out with CRLF.
         if workspace::read(&path).is_ok_and(|committed| committed.lines().eq(page.lines())) {
             println!("{name} is up to date");

@@ -21,7 +21,7 @@ pub(crate) struct Reading {
     statuses: Vec<(String, String)>,
     money: MoneyUnit,
     pub(crate) time: Option<TimeUnit>,
-    zone: Option<TimeZone>,
+    pub(crate) zone: Option<TimeZone>,
     currency: Option<Currency>,
 }
 
@@ -48,6 +48,12 @@ impl Reading {
         candidates.filter(means_one).map(str::to_owned).collect()
     }
 
+    /// Our word for a status, which may be a deliberate `unknown`. `None` if nobody has said what it means.
+    pub(crate) fn status_of(&self, kind: Kind, value: &str) -> Option<&'static str> {
+        let word = self.our_word(value);
+        kind.statuses().iter().chain(&["unknown"]).find(|ours| ours.eq_ignore_ascii_case(word)).copied()
+    }
+
     /// The feed's table comes first; a value that is one of our words needs no entry.
     fn our_word<'a>(&'a self, value: &'a str) -> &'a str {
         let exact = self.statuses.iter().find(|(theirs, _)| theirs == value);
@@ -61,8 +67,8 @@ impl Reading {
 #[error("`{column}` is {}; expected {expected}", value.as_ref().map_or("empty".into(), |v| format!("{:?}", &**v)))]
 pub(crate) struct Unreadable {
     pub(crate) column: Column,
-    value: Option<Label>,
-    expected: String,
+    pub(crate) value: Option<Label>,
+    pub(crate) expected: String,
 }
 
 /// One row, with all that is needed to read it.
@@ -135,7 +141,7 @@ impl Cells<'_> {
         self.parse(column, "a number such as 1234.50", read_number)
     }
 
-    fn money(&self, column: Column) -> Read<Field<Money>> {
+    pub(crate) fn money(&self, column: Column) -> Read<Field<Money>> {
         let number = match self.number(column)? {
             Field::Is(number) => number,
             Field::Empty => return Ok(Field::Empty),

@@ -21,7 +21,6 @@ mod types;
 
 use std::sync::Arc;
 
-#[allow(unused_imports)]
 pub(crate) use catalogue::{ColumnInfo, TableInfo, tables};
 
 use super::Reader;

@@ -1,0 +1,25 @@
+//! `init`: prints a configuration to start from.
+
+use super::{CommandError, print};
+
+/// The arguments of `init`.
+#[derive(clap::Args)]
+pub struct Init {
+    /// A database (postgres://, mysql://, sqlite:), an API (https://) or a folder of exports. A database's password
+    /// is read from SHOP_DB_PASSWORD
+    #[arg(value_name = "URL or PATH")]
+    source: Option<String>,
+}
+
+impl Init {
+    pub(super) async fn run(self) -> Result<(), CommandError> {
+        print(&orders_domain::starter(self.source.as_deref()).await?)
+    }
+}
+
+/// A URL may hold a password.
+impl std::fmt::Debug for Init {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Init").finish_non_exhaustive()
+    }
+}
