@@ -1,12 +1,17 @@
 //! One MCP session, from the first line of stdin to the last answer.
 
 use std::io;
+use std::time::Duration;
 
 use orders_mcp::Server;
 use rmcp::ServiceExt;
 use rmcp::service::{QuitReason, ServerInitializeError};
 
 use crate::transport::Stdio;
+
+/// Closing stdin is how a host stops a server, so a database or API that hangs mustn't keep it alive. This is just
+/// over a source's default timeout. Work on files always ends by itself, and is waited for.
+const PATIENCE_WITH_LIVE_SOURCES: Duration = Duration::from_millis(3500);
 
 /// Why a session ended before its host was done with it.
 #[derive(Debug, thiserror::Error)]
@@ -28,7 +33,8 @@ pub enum ServeError {
 ///
 /// If stdout can't be written or the session breaks. Bad input is answered, and isn't an error here.
 pub async fn serve(server: Server) -> Result<(), ServeError> {
-    let (transport, written) = Stdio::open()?;
+    let patience = if server.shop().has_live_sources() { PATIENCE_WITH_LIVE_SOURCES } else { Duration::MAX };
+    let (transport, written) = Stdio::open(patience)?;
     let caller = server.local_caller();
     tokio::select! {
         biased;

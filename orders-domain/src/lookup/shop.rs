@@ -66,6 +66,11 @@ impl Shop {
         self.0.is_demo
     }
 
+    /// Whether any source is a database or an API, which a lookup may have to wait for.
+    pub fn has_live_sources(&self) -> bool {
+        self.0.sources.has_live()
+    }
+
     /// The language of its texts.
     pub fn lang(&self) -> Lang {
         self.0.rulebook.lang

@@ -60,6 +60,10 @@ impl Sources {
         Ok(Self { files, live, zone, currency: config.currency, as_of })
     }
 
+    pub(crate) fn has_live(&self) -> bool {
+        !self.live.is_empty()
+    }
+
     /// The sources as they are now. Waits for files that are still loading.
     pub(crate) async fn view(&self) -> View<'_> {
         self.files.iter().for_each(FileSource::start_loading);

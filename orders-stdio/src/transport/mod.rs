@@ -10,10 +10,14 @@ use std::collections::HashMap;
 use std::future::{pending, ready};
 use std::io;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, RequestId, ServerJsonRpcMessage};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientNotification, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
+use serde_json::json;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
 use self::input::Line;
@@ -34,11 +38,13 @@ pub(crate) struct Stdio {
     slots: Arc<Semaphore>,
     running: HashMap<RequestId, Slot>,
     has_asked_the_host: bool,
+    /// How long to wait for the next answer once stdin has closed.
+    patience: Duration,
 }
 
 impl Stdio {
     /// Takes over stdin and stdout. [`Written`] tells when the last answer has left the process.
-    pub(crate) fn open() -> io::Result<(Self, Written)> {
+    pub(crate) fn open(patience: Duration) -> io::Result<(Self, Written)> {
         let (output, written) = output::spawn()?;
         let transport = Self {
             input: input::spawn()?,
@@ -47,6 +53,7 @@ impl Stdio {
             slots: Arc::new(Semaphore::new(MAX_UNANSWERED)),
             running: HashMap::new(),
             has_asked_the_host: false,
+            patience,
         };
         Ok((transport, written))
     }
@@ -58,7 +65,11 @@ impl Stdio {
         }
         let slot = match &self.waiting {
             None if self.running.is_empty() => return None,
-            None => until_next_answer().await,
+            None => {
+                tokio::time::sleep(self.patience).await;
+                self.patience = Duration::ZERO;
+                return Some((Ok(self.give_up_one()?), None));
+            }
             // rmcp answers only one of two running requests that share an id, so they take turns.
             Some(Ok(JsonRpcMessage::Request(request))) if self.running.contains_key(&request.id) => {
                 until_next_answer().await
@@ -67,6 +78,15 @@ impl Stdio {
             Some(Ok(_)) => None,
         };
         Some((self.waiting.take()?, slot))
+    }
+
+    /// Answers a running request with an error, and returns the notice that makes rmcp stop its work.
+    fn give_up_one(&mut self) -> Option<ClientJsonRpcMessage> {
+        let (id, slot) = self.running.extract_if(|_, _| true).next()?;
+        let error = ErrorData::internal_error("Stdin closed before a source answered. Keep it open until then.", None);
+        self.write(JsonRpcMessage::error(error, Some(id.clone())), Some(slot)).ok()?;
+        let notice = json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } });
+        serde_json::from_value(notice).ok()
     }
 
     fn write(&self, message: ServerJsonRpcMessage, slot: Option<Slot>) -> io::Result<()> {

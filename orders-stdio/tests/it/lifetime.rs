@@ -100,3 +100,21 @@ fn answers_that_cannot_be_written_are_an_error() {
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stderr).contains("No space left"));
 }
+
+#[test]
+fn a_query_that_never_ends_gets_an_error_once_stdin_has_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("shop.db"), "").unwrap();
+    let config = folder.path().join("orders.toml");
+    let endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) \
+                   SELECT -i AS order_id, 'paid' AS status, 1 AS amount FROM n";
+    let source = "[sources.shop]\nurl = 'sqlite:shop.db'\ntimeout = '10m'";
+    std::fs::write(&config, format!("{source}\n[[orders]]\nsource = 'shop'\nselect = \"{endless}\"")).unwrap();
+
+    let mut child = binary(&["--config", config.to_str().unwrap()]).spawn().unwrap();
+    let input = session(Era::Initialize, (1..=2).map(|id| get_order(Era::Initialize, id)));
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    assert_eq!(String::from_utf8(output.stdout).unwrap().matches("Stdin closed before a source answered").count(), 2);
+}
