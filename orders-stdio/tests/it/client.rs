@@ -57,7 +57,11 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn connect(era: Era, args: &[&str]) -> Self {
-        let mut child = binary(args).spawn().unwrap();
+        Self::launch(era, &mut binary(args))
+    }
+
+    pub(crate) fn launch(era: Era, command: &mut Command) -> Self {
+        let mut child = command.spawn().unwrap();
         let mut client = Self { stdout: BufReader::new(child.stdout.take().unwrap()), child, era };
         let (method, params) = era.opening();
         assert!(client.request(method, params)["result"]["capabilities"]["tools"].is_object());
@@ -83,7 +87,7 @@ impl Client {
         stderr
     }
 
-    fn write(&mut self, message: &Value) {
+    pub(crate) fn write(&mut self, message: &Value) {
         self.child.stdin.as_mut().unwrap().write_all(format!("{message}\n").as_bytes()).unwrap();
     }
 }

@@ -53,7 +53,7 @@ fn client_info() -> Value {
 
 impl Client {
     /// A tool's result, or the text of its error.
-    fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
+    pub(crate) fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
         let response = self.request("tools/call", json!({ "name": tool, "arguments": arguments }));
         let result = &response["result"];
         let text = result["content"][0]["text"].as_str().unwrap_or_else(|| panic!("no text: {response}"));

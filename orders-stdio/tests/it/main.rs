@@ -10,3 +10,5 @@ mod init;
 mod issues;
 mod lifetime;
 mod lines;
+#[cfg(all(unix, feature = "rest", feature = "sql"))]
+mod sources;

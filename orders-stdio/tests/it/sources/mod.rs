@@ -1,0 +1,13 @@
+//! Databases and APIs as sources. Each test starts the servers that it needs, and runs many cases on them.
+
+mod backends;
+mod column_types;
+mod demo;
+mod failures;
+mod host;
+mod indexes;
+mod keys;
+mod parity;
+mod read_only;
+mod sample_data;
+mod scan;
