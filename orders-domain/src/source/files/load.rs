@@ -8,8 +8,9 @@ use jiff::Timestamp;
 
 use super::Snapshot;
 use super::discover::{DataFile, Location};
+use super::formats::Format;
 use super::staging::Staging;
-use super::table::{FileError, Table};
+use super::table::Table;
 use crate::config::{ConfigError, FeedConfig, Feeds, SourceConfig};
 use crate::model::{Kind, Word};
 use crate::source::decode::Reading;
@@ -66,8 +67,7 @@ impl Plan {
             Ok(files) => (files, None),
             Err(error) => (Vec::new(), Some(format!("the folder can't be listed ({})", error.kind()))),
         };
-        let files: Vec<_> =
-            files.iter().filter(|file| file.stem_and_extension().1.eq_ignore_ascii_case("csv")).collect();
+        let files: Vec<_> = files.iter().filter(|file| Format::of(file).is_some()).collect();
         let as_of = self.as_of.or_else(|| files.iter().filter_map(|file| file.modified).max());
         let tables = self.group(&files);
         let feeds = if self.feeds.is_empty() { &recognise(&tables) } else { &self.feeds };
@@ -142,7 +142,9 @@ fn own_layout(kind: Kind, tables: &Tables) -> Loaded {
 }
 
 fn read(files: &[&DataFile]) -> Result<Table, String> {
-    let read_one = |file: &DataFile| -> Result<Table, FileError> { super::csv::read(&file.bytes()?) };
-    let tables = files.iter().map(|file| read_one(file).map_err(|error| format!("{}: {error}", file.name)));
-    Table::stack(tables.collect::<Result<_, _>>()?).map_err(|error| format!("{}: {error}", files[0].name))
+    let mut tables = Vec::new();
+    for (file, format) in files.iter().filter_map(|file| Some((file, Format::of(file)?))) {
+        tables.extend(format.read(file).map_err(|error| format!("{}: {error}", file.name))?);
+    }
+    Table::stack(tables).map_err(|error| format!("{}: {error}", files[0].name))
 }

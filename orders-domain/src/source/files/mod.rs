@@ -1,8 +1,8 @@
 //! Files as a source: each becomes a table, each feed is run once, and its rows stay in memory.
 
 mod affinity;
-mod csv;
 mod discover;
+mod formats;
 mod load;
 mod staging;
 mod table;

@@ -8,6 +8,14 @@ use crate::source::grid::{Grid, GridFull};
 pub(super) struct Table {
     pub(super) headers: Vec<String>,
     pub(super) grid: Arc<Grid>,
+    /// The names of the files that it came from.
+    pub(super) files: Vec<String>,
+    /// The sheet or key, where a file holds several tables.
+    pub(super) part: Option<String>,
+    /// What stood between its cells, if it was text. It hints at the decimal mark.
+    pub(super) separator: Option<u8>,
+    /// The rows that were taken for titles, comments or totals, as sentences for `check`.
+    pub(super) skipped: Vec<String>,
 }
 
 /// Why a file isn't a table.
@@ -26,6 +34,11 @@ pub(super) enum FileError {
 }
 
 impl Table {
+    pub(super) fn new(headers: Vec<String>, mut grid: Grid) -> Self {
+        grid.shrink();
+        Self { headers, grid: grid.into(), files: Vec::new(), part: None, separator: None, skipped: Vec::new() }
+    }
+
     /// Stacks tables, matching their columns by name. A column that one of them lacks is empty there.
     pub(super) fn stack(mut tables: Vec<Self>) -> Result<Self, GridFull> {
         if tables.len() == 1 {
@@ -37,6 +50,8 @@ impl Table {
                 headers.push(header.clone());
             }
         }
+        let files = tables.iter().flat_map(|table| table.files.clone()).collect();
+        let separator = tables.iter().filter_map(|table| table.separator).max();
         let mut grid = Grid::new(headers.len());
         for table in tables {
             let positions: Vec<_> = headers.iter().map(|header| position(&table.headers, header)).collect();
@@ -44,7 +59,7 @@ impl Table {
                 positions.iter().try_for_each(|at| grid.push(at.map_or("", |column| table.grid.cell(row, column))))?;
             }
         }
-        Ok(Self { headers, grid: grid.into() })
+        Ok(Self { files, separator, ..Self::new(headers, grid) })
     }
 }
 
