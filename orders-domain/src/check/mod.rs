@@ -13,7 +13,7 @@ pub use report::{Checkup, FeedReport, Remark, RuleCount, SourceReport};
 
 use crate::Shop;
 use crate::model::{Column, Kind, Time};
-use crate::source::{Failure, OpenFeed, Query, Selection, View};
+use crate::source::{Failure, FileReport, OpenFeed, Query, Selection, Snapshot, TakenFor, View};
 use audit::Audit;
 use order_book::OrderBook;
 use report::Wording;
@@ -117,14 +117,29 @@ impl<'a> Checker<'a> {
     }
 
     /// All that is said of a source's files, as opposed to its feeds.
-    fn describe_files(&self, source: &mut SourceReport, files: &crate::source::Snapshot) {
+    fn describe_files(&self, source: &mut SourceReport, files: &Snapshot) {
         source.as_of = files.as_of.map(|moment| Time::at(moment, self.view.zone()));
         let of_feeds = || source.feeds.iter().flat_map(|feed| &feed.remarks);
         let unsaid = files.problems.iter().filter(|problem| !of_feeds().any(|said| said.text.contains(*problem)));
-        source.remarks = unsaid.map(|problem| self.wording.fault("not-loaded", &[("cause", problem)])).collect();
+        let faults: Vec<_> = unsaid.map(|problem| self.wording.fault("not-loaded", &[("cause", problem)])).collect();
+        source.remarks = files.files.iter().map(|file| self.describe_file(file)).chain(faults).collect();
         if source.feeds.is_empty() {
             source.remarks.push(self.wording.note("no-feeds", &[]));
         }
+    }
+
+    fn describe_file(&self, report: &FileReport) -> Remark {
+        let (id, what) = match &report.taken_for {
+            TakenFor::Export(preset) => ("file.export", preset.title.as_str()),
+            TakenFor::OwnLayout(kind) => ("file.own-layout", kind.as_str()),
+            TakenFor::Table(name) => ("file.table", name.as_str()),
+            TakenFor::Unrecognised(name, _) => ("file.unrecognised", name.as_str()),
+            TakenFor::Unused => ("file.unused", ""),
+            TakenFor::NotData => ("file.not-data", ""),
+            TakenFor::Broken => ("file.broken", ""),
+        };
+        let values = [("file", report.file.as_str()), ("what", what), ("rows", &report.rows.to_string())];
+        Remark { details: report.skipped.clone(), ..self.wording.note(id, &values) }
     }
 }
 

@@ -26,7 +26,7 @@ use crate::model::{Column, Currency, Kind, Word};
 pub struct Config {
     /// The ISO 4217 currency of rows that name none.
     pub(crate) currency: Option<Currency>,
-    /// The IANA zone of times that carry no offset, and of all output. The default is UTC.
+    /// The IANA zone of times that carry no offset, and of all output. The default is that of the orders' source, or UTC.
     pub(crate) timezone: Option<Zone>,
     /// The language of texts. The default is English.
     pub(crate) lang: Option<Lang>,

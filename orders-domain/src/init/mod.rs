@@ -1,5 +1,6 @@
 //! Writes a configuration to start from.
 
+mod files;
 mod guess;
 mod render;
 
@@ -15,7 +16,6 @@ use render::{fields_of_every_kind, setting};
 const HEAD: &str = include_str!("../../data/init/head.toml");
 const SELECT: &str = include_str!("../../data/init/select.toml");
 const API: &str = include_str!("../../data/init/api.toml");
-const FILES: &str = include_str!("../../data/init/files.toml");
 
 const PASSWORD_VARIABLE: &str = "SHOP_DB_PASSWORD";
 
@@ -44,7 +44,7 @@ pub async fn starter(source: Option<&str>) -> Result<String, InitError> {
         None => example(),
         Some((url, scheme)) if sql::is_database(scheme) => database(url).await?,
         Some((url, "https" | "http")) => api(url)?,
-        Some((path, _)) if Path::new(path).exists() => files(path),
+        Some((path, _)) if Path::new(path).exists() => files::body(path).await?,
         Some(_) => return Err(InitError::UnknownSource),
     };
     Ok(format!("{HEAD}\n[sources.shop]\n{body}"))
@@ -58,10 +58,6 @@ fn example() -> String {
          # path = \"exports\"               # a folder of files, in place of `url`\n\n{SELECT}\n{}",
         fields_of_every_kind()
     )
-}
-
-fn files(path: &str) -> String {
-    format!("{}\n{FILES}\n{}", setting("path", path), fields_of_every_kind())
 }
 
 fn api(url: &str) -> Result<String, InitError> {

@@ -85,7 +85,7 @@ pub(super) fn tables(tables: &[TableInfo]) -> String {
 }
 
 /// A title and its items, as wrapped comment lines.
-fn list(title: &str, items: impl Iterator<Item = String>) -> String {
+pub(super) fn list(title: &str, items: impl Iterator<Item = String>) -> String {
     let (mut text, mut line) = (String::new(), format!("# {}", inert(title)));
     for item in items.map(|item| inert(item.trim_end())) {
         if line.chars().count() + item.chars().count() > WIDTH {

@@ -19,7 +19,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(crate) use feed::{Failure, OpenFeed, Query, Reader};
-pub(crate) use files::Snapshot;
+pub(crate) use files::{FileReport, Snapshot, TakenFor};
 pub(crate) use index::IndexedRows;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -33,7 +33,7 @@ use files::FileSource;
 pub(crate) struct Sources {
     files: Vec<FileSource>,
     live: Vec<OpenFeed>,
-    zone: TimeZone,
+    zone: Option<TimeZone>,
     currency: Option<Currency>,
     as_of: Option<Timestamp>,
 }
@@ -57,7 +57,7 @@ impl Sources {
                 }
             }
         }
-        Ok(Self { files, live, zone, currency: config.currency, as_of })
+        Ok(Self { files, live, zone: config.timezone.is_some().then_some(zone), currency: config.currency, as_of })
     }
 
     pub(crate) fn has_live(&self) -> bool {
@@ -126,8 +126,11 @@ impl View<'_> {
         self.feeds().filter(move |feed| feed.kind == kind)
     }
 
+    /// The configuration's, else that of the orders' source or platform, else UTC.
     pub(crate) fn zone(&self) -> &TimeZone {
-        &self.sources.zone
+        static UTC: TimeZone = TimeZone::UTC;
+        let of_orders = || self.feeds_of(Kind::Orders).find_map(|feed| feed.reading.zone.as_ref());
+        self.sources.zone.as_ref().or_else(of_orders).unwrap_or(&UTC)
     }
 
     /// The currency of last resort.

@@ -8,6 +8,15 @@ rows =
 empty = (empty)
 more = and { $count } more
 
+file =
+    .export = { $file } is read as: { $what }. Rows: { $rows }.
+    .own-layout = { $file } is read as { $what }, in our own layout. Rows: { $rows }.
+    .table = { $file } is the table `{ $what }`. Rows: { $rows }.
+    .unrecognised = { $file } is ignored: its headers are those of no export that we know, and it isn't named after a feed. To use it, run `init` on its folder and select from the table `{ $what }`.
+    .unused = { $file } is ignored: no feed reads it.
+    .not-data = { $file } is ignored: it is not a CSV, TSV, xlsx, JSON or JSON Lines table.
+    .broken = { $file } can't be read.
+
 ## Faults
 
 failed = The feed failed: { $cause }

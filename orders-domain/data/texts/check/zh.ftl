@@ -8,6 +8,15 @@ rows =
 empty = （空）
 more = 另有 { $count } 个
 
+file =
+    .export = { $file } 识别为：{ $what }。行数：{ $rows }。
+    .own-layout = { $file } 按本程序的格式读作 { $what }。行数：{ $rows }。
+    .table = { $file } 是数据表 `{ $what }`。行数：{ $rows }。
+    .unrecognised = 已忽略 { $file }：表头不属于任何已知的导出格式，文件名也不是数据类别的名称。如需使用，请对其所在文件夹运行 `init`，再从数据表 `{ $what }` 中查询。
+    .unused = 已忽略 { $file }：没有任何查询用到它。
+    .not-data = 已忽略 { $file }：不是 CSV、TSV、xlsx、JSON 或 JSON Lines 表格。
+    .broken = 无法读取 { $file }。
+
 ## Faults
 
 failed = 读取失败：{ $cause }

@@ -3,7 +3,10 @@
 mod affinity;
 mod discover;
 mod formats;
+mod jobs;
 mod load;
+mod preset;
+mod shelf;
 mod staging;
 mod table;
 
@@ -15,6 +18,7 @@ use tokio::sync::SetOnce;
 use super::OpenFeed;
 use crate::config::{ConfigError, Feeds, SourceConfig};
 use load::Plan;
+pub(crate) use shelf::{FileReport, TakenFor};
 
 /// A file source's feeds, as they were at one moment.
 pub(crate) struct Snapshot {
@@ -24,6 +28,10 @@ pub(crate) struct Snapshot {
     pub(crate) feeds: Vec<OpenFeed>,
     /// What couldn't be loaded, in our words.
     pub(crate) problems: Vec<String>,
+    /// What each file was taken for.
+    pub(crate) files: Vec<FileReport>,
+    /// The feeds as a configuration would spell them, whether or not it did.
+    pub(crate) queries: Feeds,
 }
 
 pub(crate) struct FileSource {

@@ -40,8 +40,9 @@ impl Table {
     }
 
     /// Stacks tables, matching their columns by name. A column that one of them lacks is empty there.
-    pub(super) fn stack(mut tables: Vec<Self>) -> Result<Self, GridFull> {
-        if tables.len() == 1 {
+    /// `rank` names one more column, which says which table each row came from.
+    pub(super) fn stack(mut tables: Vec<Self>, rank: Option<&str>) -> Result<Self, GridFull> {
+        if tables.len() == 1 && rank.is_none() {
             return Ok(tables.remove(0));
         }
         let mut headers: Vec<String> = Vec::new();
@@ -52,13 +53,15 @@ impl Table {
         }
         let files = tables.iter().flat_map(|table| table.files.clone()).collect();
         let separator = tables.iter().filter_map(|table| table.separator).max();
-        let mut grid = Grid::new(headers.len());
-        for table in tables {
+        let mut grid = Grid::new(headers.len() + usize::from(rank.is_some()));
+        for (number, table) in (1..).zip(tables) {
             let positions: Vec<_> = headers.iter().map(|header| position(&table.headers, header)).collect();
             for row in 0..table.grid.len() {
                 positions.iter().try_for_each(|at| grid.push(at.map_or("", |column| table.grid.cell(row, column))))?;
+                rank.map_or(Ok(()), |_| grid.push_value(number))?;
             }
         }
+        headers.extend(rank.map(str::to_owned));
         Ok(Self { files, separator, ..Self::new(headers, grid) })
     }
 }
