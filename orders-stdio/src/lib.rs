@@ -8,9 +8,11 @@
 
 mod commands;
 mod page;
+mod progress;
 mod serve;
 mod transport;
 mod words;
 
 pub use crate::commands::{Command, CommandError};
+pub use crate::progress::log_writer;
 pub use crate::serve::{ServeError, serve};

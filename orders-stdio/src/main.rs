@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use orders_mcp::{Flags, build_server};
-use orders_stdio::Command;
+use orders_stdio::{Command, log_writer};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
@@ -25,7 +25,7 @@ fn main() -> ExitCode {
     let cli = Cli::parse();
     // rmcp's warnings quote what the host sent.
     let levels = Targets::new().with_default(Level::WARN).with_target("rmcp", Level::ERROR);
-    tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(io::stderr)).with(levels).init();
+    tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(log_writer)).with(levels).init();
 
     match run(cli) {
         Ok(()) => ExitCode::SUCCESS,

@@ -67,3 +67,7 @@ check =
 code =
     .pending_payment = awaiting payment
     .waiting = waiting on the customer
+
+progress =
+    .loading = Reading the files ({ $seconds } s)
+    .working = Checking the records ({ $seconds } s)

@@ -107,3 +107,7 @@ code =
     .open = 待处理
     .waiting = 等待客户回复
     .unknown = 未知
+
+progress =
+    .loading = 正在读取文件（{ $seconds } 秒）
+    .working = 正在核对记录（{ $seconds } 秒）

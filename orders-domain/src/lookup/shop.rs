@@ -61,6 +61,11 @@ impl Shop {
         self.0.sources.view().await;
     }
 
+    /// Whether a lookup would have to wait for files to load.
+    pub fn is_loading(&self) -> bool {
+        self.0.sources.is_loading()
+    }
+
     /// Whether this is the built-in demo.
     pub fn is_demo(&self) -> bool {
         self.0.is_demo

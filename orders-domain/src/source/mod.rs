@@ -64,6 +64,10 @@ impl Sources {
         !self.live.is_empty()
     }
 
+    pub(crate) fn is_loading(&self) -> bool {
+        self.files.iter().any(FileSource::is_loading)
+    }
+
     /// The sources as they are now. Waits for files that are still loading.
     pub(crate) async fn view(&self) -> View<'_> {
         self.files.iter().for_each(FileSource::start_loading);

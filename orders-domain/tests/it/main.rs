@@ -8,6 +8,7 @@ mod demo;
 mod files;
 mod generate;
 mod properties;
+mod reload;
 #[cfg(feature = "rest")]
 mod rest;
 mod rules;

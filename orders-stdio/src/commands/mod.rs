@@ -86,6 +86,10 @@ fn server(flags: &Flags) -> Result<Server, SetupError> {
     Ok(build_server(setup.shop, setup.settings))
 }
 
+async fn call(server: &Server, tool: &str, arguments: serde_json::Value) -> Result<serde_json::Value, ToolError> {
+    crate::progress::during(server.shop(), server.call(&server.local_caller(), tool, arguments)).await
+}
+
 /// Prints to stdout, with styles only on a terminal that wants them. A reader may leave early, as `head` does.
 fn print(text: &str) -> Result<(), CommandError> {
     let mut stdout = anstream::stdout().lock();

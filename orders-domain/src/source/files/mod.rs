@@ -5,22 +5,26 @@ mod discover;
 mod formats;
 mod jobs;
 mod load;
+mod outline;
 mod preset;
 mod shelf;
 mod staging;
 mod table;
+mod watch;
 
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use jiff::Timestamp;
-use tokio::sync::SetOnce;
+use tokio::sync::watch::{Receiver, channel};
 
 use super::OpenFeed;
 use crate::config::{ConfigError, Feeds, SourceConfig};
 use load::Plan;
 pub(crate) use shelf::{FileReport, TakenFor};
+use watch::Watcher;
 
 /// A file source's feeds, as they were at one moment.
+#[derive(Clone, Default)]
 pub(crate) struct Snapshot {
     pub(crate) source: String,
     /// Unknown when no file could be read.
@@ -35,9 +39,12 @@ pub(crate) struct Snapshot {
 }
 
 pub(crate) struct FileSource {
-    plan: Arc<Plan>,
-    started: Once,
-    snapshot: Arc<SetOnce<Arc<Snapshot>>>,
+    /// Taken when its thread starts.
+    watcher: Mutex<Option<Watcher>>,
+    /// Empty until the first load ends.
+    serving: Receiver<Option<Arc<Snapshot>>>,
+    /// Dropping this ends the watcher.
+    _watching: mpsc::Sender<()>,
 }
 
 impl FileSource {
@@ -48,19 +55,26 @@ impl FileSource {
         as_of: Option<Timestamp>,
         is_demo: bool,
     ) -> Result<Self, ConfigError> {
-        let plan = Arc::new(Plan::new(name, config, feeds, as_of, is_demo)?);
-        Ok(Self { plan, started: Once::new(), snapshot: Arc::default() })
+        let plan = Plan::new(name, config, feeds, as_of, is_demo)?;
+        let ((sender, serving), (watching, dropped)) = (channel(None), mpsc::channel());
+        let watcher = Watcher { source: name.to_owned(), plan, serving: sender, dropped };
+        Ok(Self { watcher: Mutex::new(Some(watcher)), serving, _watching: watching })
     }
 
     /// A thread of its own outlives a cancelled call, and doesn't hold up the process's exit.
     pub(crate) fn start_loading(&self) {
-        self.started.call_once(|| {
-            let (plan, snapshot) = (Arc::clone(&self.plan), Arc::clone(&self.snapshot));
-            std::thread::spawn(move || snapshot.set(Arc::new(plan.load())).is_ok());
-        });
+        if let Some(watcher) = self.watcher.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            std::thread::spawn(move || watcher.run());
+        }
     }
 
+    pub(crate) fn is_loading(&self) -> bool {
+        self.serving.borrow().is_none()
+    }
+
+    /// The latest good data. Only the first load is waited for.
     pub(crate) async fn snapshot(&self) -> Arc<Snapshot> {
-        Arc::clone(self.snapshot.wait().await)
+        let mut serving = self.serving.clone();
+        serving.wait_for(Option::is_some).await.ok().and_then(|snapshot| snapshot.clone()).unwrap_or_default()
     }
 }

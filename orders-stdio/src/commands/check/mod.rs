@@ -7,6 +7,7 @@ use orders_mcp::Setup;
 
 use super::{CommandError, print};
 use crate::page::Page;
+use crate::progress;
 use crate::words::Words;
 
 /// The arguments of `check`.
@@ -21,10 +22,11 @@ impl Check {
     pub(super) async fn run(self, Setup { shop, settings, .. }: Setup) -> Result<(), CommandError> {
         let words = Words::new(shop.lang());
         let checkup = match &self.order {
-            None => shop.check().await,
+            None => progress::during(&shop, shop.check()).await,
             Some(id) => {
                 let access = Access::all_orders().showing_contacts(settings.show_pii);
-                shop.check_order(&access, id).await.map_err(|error| CommandError::Check(explain(&error, &words)))?
+                let checkup = progress::during(&shop, shop.check_order(&access, id)).await;
+                checkup.map_err(|error| CommandError::Check(explain(&error, &words)))?
             }
         };
         let mut page = Page::for_stdout();

@@ -6,7 +6,7 @@ mod result;
 use orders_mcp::Server;
 use serde_json::json;
 
-use super::{CommandError, print, print_json};
+use super::{CommandError, call, print, print_json};
 use crate::page::Page;
 use crate::words::Words;
 
@@ -24,8 +24,7 @@ pub struct Diagnose {
 
 impl Diagnose {
     pub(super) async fn run(self, server: &Server) -> Result<(), CommandError> {
-        let result =
-            server.call(&server.local_caller(), "diagnose_order", json!({ "order_id": self.order_id })).await?;
+        let result = call(server, "diagnose_order", json!({ "order_id": self.order_id })).await?;
         if self.json {
             return print_json(&result);
         }

@@ -6,7 +6,7 @@ mod result;
 use orders_mcp::Server;
 use serde_json::json;
 
-use super::{CommandError, print, print_json};
+use super::{CommandError, call, print, print_json};
 use crate::page::Page;
 use crate::words::Words;
 
@@ -42,7 +42,7 @@ impl Issues {
     pub(super) async fn run(self, server: &Server) -> Result<(), CommandError> {
         let Self { code, owner, since, limit, cursor, json } = self;
         let arguments = json!({ "code": code, "owner": owner, "since": since, "limit": limit, "cursor": cursor });
-        let result = server.call(&server.local_caller(), "list_issues", arguments).await?;
+        let result = call(server, "list_issues", arguments).await?;
         if json {
             return print_json(&result);
         }

@@ -1,0 +1,65 @@
+//! Shows a person that a slow command is still at work.
+
+use std::io::{self, Write};
+use std::sync::LazyLock;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+use orders_domain::Shop;
+
+use crate::words::Words;
+
+const QUIET: Duration = Duration::from_millis(500);
+const FRAME: Duration = Duration::from_millis(100);
+
+/// On stderr, and hidden unless that is a terminal.
+static SPINNER: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::new_spinner);
+
+/// Awaits `work` under a spinner, which is gone by the time this returns.
+pub(crate) async fn during<T>(shop: &Shop, work: impl Future<Output = T>) -> T {
+    if SPINNER.is_hidden() {
+        return work.await;
+    }
+    let (shop, (working, done)) = (shop.clone(), mpsc::channel());
+    // A scan can keep the runtime's only thread busy.
+    let spinner = thread::spawn(move || spin(&shop, &done));
+    let outcome = work.await;
+    drop(working);
+    let _ = spinner.join();
+    outcome
+}
+
+fn spin(shop: &Shop, done: &Receiver<()>) {
+    let words = Words::new(shop.lang());
+    let mut pause = QUIET;
+    while done.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+        let id = if shop.is_loading() { "progress.loading" } else { "progress.working" };
+        SPINNER.set_message(words.format(id, &[("seconds", &SPINNER.elapsed().as_secs().to_string())]));
+        SPINNER.tick();
+        pause = FRAME;
+    }
+    if pause == FRAME {
+        SPINNER.finish_and_clear();
+    }
+}
+
+/// Stderr for the log, whose lines go above the spinner instead of through it.
+pub fn log_writer() -> impl Write {
+    AboveSpinner
+}
+
+struct AboveSpinner;
+
+impl Write for AboveSpinner {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        let write = || io::stderr().write_all(line).map(|()| line.len());
+        // Suspending a spinner that hasn't started would draw it.
+        if SPINNER.message().is_empty() { write() } else { SPINNER.suspend(write) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}
