@@ -8,6 +8,7 @@ mod feed;
 mod files;
 mod grid;
 mod index;
+mod json;
 pub(crate) mod key;
 pub(crate) mod live;
 #[cfg(feature = "rest")]

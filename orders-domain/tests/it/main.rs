@@ -5,6 +5,7 @@
 mod backlog;
 mod config;
 mod demo;
+mod exports;
 mod files;
 mod generate;
 mod properties;

@@ -30,6 +30,10 @@ pub(super) enum FileError {
     #[error("row {row} has {found} cells, but the header has {expected}; look for a stray comma or quote")]
     Ragged { row: usize, found: usize, expected: usize },
     #[error(transparent)]
+    Workbook(#[from] super::formats::WorkbookError),
+    #[error(transparent)]
+    Json(#[from] super::formats::JsonError),
+    #[error(transparent)]
     Full(#[from] GridFull),
 }
 

@@ -4,18 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
+pub(super) use crate::source::json::{array, expanded, string, text};
+
 /// An object's members, each still as text.
 pub(super) type Object<'a> = BTreeMap<String, &'a RawValue>;
 
 pub(super) fn object(value: &RawValue) -> Option<Object<'_>> {
-    serde_json::from_str(value.get()).ok()
-}
-
-pub(super) fn array(value: &RawValue) -> Option<Vec<&RawValue>> {
-    serde_json::from_str(value.get()).ok()
-}
-
-pub(super) fn string(value: &RawValue) -> Option<String> {
     serde_json::from_str(value.get()).ok()
 }
 

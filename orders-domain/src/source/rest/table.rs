@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use rust_decimal::Decimal;
 use serde_json::value::RawValue;
 
 use super::Problem;
@@ -105,15 +104,10 @@ impl<'a> Table<'a> {
 }
 
 fn cell(column: Column, value: &RawValue) -> Result<Cow<'_, str>, Problem> {
-    let text = value.get();
-    match text.as_bytes().first() {
-        Some(b'n') => Ok("".into()),
-        Some(b'"') => json::string(value).map(Cow::Owned).ok_or(Problem::NotJson),
-        Some(b'{' | b'[') => Err(Problem::NotAValue(column)),
+    match json::expanded(value) {
         // An id with an exponent has already lost its last digits.
-        _ if text.contains(['e', 'E']) && column.content() != Content::Id => {
-            Ok(Decimal::from_scientific(text).map_or(text.into(), |number| number.to_string().into()))
-        }
-        _ => Ok(text.into()),
+        Some(number) if column.content() != Content::Id => Ok(number.to_string().into()),
+        _ if value.get().starts_with(['{', '[']) => Err(Problem::NotAValue(column)),
+        _ => json::text(value).ok_or(Problem::NotJson),
     }
 }

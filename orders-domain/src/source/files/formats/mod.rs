@@ -1,7 +1,13 @@
 //! File formats: bytes in, tables out.
 
 mod delimited;
+mod json;
 mod sheet;
+mod sparse;
+mod xlsx;
+
+pub(super) use json::JsonError;
+pub(super) use xlsx::WorkbookError;
 
 use super::discover::DataFile;
 use super::table::{FileError, Table};
@@ -9,6 +15,9 @@ use super::table::{FileError, Table};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     Delimited,
+    Workbook,
+    Json,
+    JsonLines,
 }
 
 impl Format {
@@ -16,6 +25,9 @@ impl Format {
     pub(super) fn of(file: &DataFile) -> Option<Self> {
         match file.stem_and_extension().1.to_ascii_lowercase().as_str() {
             "csv" => Some(Self::Delimited),
+            "xlsx" | "xls" => Some(Self::Workbook),
+            "json" => Some(Self::Json),
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
             _ => None,
         }
     }
@@ -25,6 +37,9 @@ impl Format {
         let bytes = file.bytes()?;
         let mut tables = match self {
             Self::Delimited => vec![delimited::read(&bytes)?],
+            Self::Workbook => xlsx::read(&bytes)?,
+            Self::Json => json::read(&bytes)?,
+            Self::JsonLines => vec![json::read_lines(&bytes)?],
         };
         tables.iter_mut().for_each(|table| table.files = vec![file.name.clone()]);
         Ok(tables)

@@ -1,0 +1,4 @@
+//! Files as platforms and spreadsheets save them.
+
+mod json;
+mod xlsx;
