@@ -1,6 +1,6 @@
 //! JSON and JSON Lines files.
 
-use crate::support::{ALL, Fixture, finding, open};
+use crate::support::{ALL, Fixture, open, why_not_checked};
 
 const A: &str = r#"{"order_id": "A", "status": "paid", "amount": 1.5e1}"#;
 const LONG: &str = r#"{"amount": "7.10", "status": "paid", "order_id": 20337350373617049621, "shop": null}"#;
@@ -44,16 +44,16 @@ async fn keys_and_nested_values_are_there_for_sql() {
 }
 
 #[tokio::test]
-async fn an_empty_array_is_a_feed_without_rows() {
-    let fixture = open(
-        "",
-        &[
-            ("orders.json", r#"{"order_id": "A", "status": "cancelled", "amount": 5}"#),
-            ("payments.jsonl", r#"{"order_id": "A", "status": "succeeded", "amount": 5}"#),
-            ("refunds.json", "[]"),
-        ],
-    );
-    assert!(finding(&fixture.diagnose("A").await, "PAID_BUT_CANCELLED").is_some());
+async fn an_empty_array_is_a_feed_without_rows_unless_it_is_something_else() {
+    for (refunds, is_feed) in
+        [("[]", true), (r#"{"refunds": []}"#, true), (r#"{"data": [{"id": 1}], "errors": []}"#, false)]
+    {
+        let order = r#"{"order_id": "A", "status": "cancelled", "amount": 5}"#;
+        let payment = r#"{"order_id": "A", "status": "succeeded", "amount": 5}"#;
+        let fixture = open("", &[("orders.json", order), ("payments.jsonl", payment), ("refunds.json", refunds)]);
+        let diagnosis = fixture.diagnose("A").await;
+        assert_eq!(why_not_checked(&diagnosis, "REFUND_REJECTED").is_none(), is_feed, "{refunds}");
+    }
 }
 
 #[tokio::test]

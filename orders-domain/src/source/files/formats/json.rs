@@ -95,6 +95,10 @@ impl<'a> Document<'a> {
                 Some(_) if tables.iter().any(|table| table.part.as_ref() == Some(&key)) => {
                     return Err(JsonError::Repeated { line: self.line_of(value), key }.into());
                 }
+                // An empty `errors` must not pass for the file's feed, and so prove that there are no refunds.
+                Some(records) if records.is_empty() && Kind::read(&key).is_none() => {
+                    tables.push(Table { part: Some(key), ..Table::new(vec![VALUE.to_owned()], Grid::new(1)) });
+                }
                 Some(records) => tables.push(Table { part: Some(key), ..self.table(&records)? }),
                 None => skipped.push(format!("the member {key:?} is not a collection")),
             }
