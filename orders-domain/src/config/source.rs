@@ -41,6 +41,9 @@ pub(crate) struct SourceConfig {
     pub(crate) as_of: Option<Moment>,
     #[serde(skip)]
     pub(crate) name: SmolStr,
+    /// Whether the configuration has a currency of last resort.
+    #[serde(skip)]
+    pub(crate) shop_has_currency: bool,
     /// What its paths are relative to.
     #[serde(skip)]
     pub(crate) folder: PathBuf,

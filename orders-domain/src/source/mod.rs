@@ -45,6 +45,7 @@ impl Sources {
         check_names(config, &feeds)?;
         let zone = config.timezone.clone().map_or(TimeZone::UTC, |zone| zone.0);
         let as_of = config.as_of.and_then(|moment| moment.in_zone(&zone));
+        config.sources.values_mut().for_each(|source| source.shop_has_currency = config.currency.is_some());
         let (mut files, mut live) = (Vec::new(), Vec::new());
         for (name, source) in &config.sources {
             let own: Feeds = feeds.iter().filter(|(_, feed)| feed.source == *name).cloned().collect();

@@ -105,3 +105,10 @@ async fn a_snapshot_is_as_old_as_its_newest_file() {
     file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_700_000_000)).unwrap();
     assert_eq!(fixture.diagnose("A").await["snapshots"][0]["as_of"], "2023-11-14T22:13:20+00:00");
 }
+
+#[tokio::test]
+async fn money_without_a_currency_names_the_file_the_column_and_the_fix() {
+    let files = [("Orders.csv", "order_id,status,amount\nA,paid,5\n")];
+    let error = amount(&crate::support::try_open("[sources.files]\npath = '.'", &files).unwrap(), "A").await.unwrap_err();
+    assert!(error.to_string().contains("Orders.csv: `amount` has no known currency; pass --currency"), "{error}");
+}

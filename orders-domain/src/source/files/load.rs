@@ -9,10 +9,11 @@ use super::Snapshot;
 use super::discover::{DataFile, Location};
 use super::formats::Format;
 use super::jobs::{Job, configured, recognised, run};
-use super::shelf::{Purpose, Shelf};
+use super::shelf::{FileReport, Purpose, Shelf, TakenFor};
 use crate::config::{ConfigError, Feeds, SourceConfig};
+use crate::model::{Column, Kind};
 use crate::source::decode::Reading;
-use crate::source::{Failure, IndexedRows, OpenFeed, Reader};
+use crate::source::{Failure, IndexedRows, OpenFeed, Reader, Rows};
 
 /// What to load, checked at start.
 pub(super) struct Plan {
@@ -75,14 +76,15 @@ impl Plan {
 
         let mut feeds = Vec::new();
         for (job, loaded) in jobs.iter().zip(run(&jobs, shelf, &self.config)) {
-            let reader: Arc<dyn Reader> = match loaded {
+            let settings = self.settings_for(job);
+            let reader: Arc<dyn Reader> = match loaded.and_then(|rows| with_currency(rows, job, &settings, &reports)) {
                 Ok(rows) => Arc::new(IndexedRows::new(rows)),
                 Err(problem) => {
                     problems.extend((!problems.contains(&problem)).then(|| problem.clone()));
                     Arc::new(Failure::Unavailable(problem.into()))
                 }
             };
-            feeds.extend(OpenFeed::new(job.kind, &job.feed, &self.settings_for(job), as_of, reader));
+            feeds.extend(OpenFeed::new(job.kind, &job.feed, &settings, as_of, reader));
         }
         problems.iter().for_each(|problem| tracing::error!(source = self.name, problem, "not loaded"));
         let queries = jobs.into_iter().map(|job| (job.kind, job.feed)).collect();
@@ -103,4 +105,19 @@ impl Plan {
         }
         settings
     }
+}
+
+/// Other records can take their order's currency. Orders must have one, or not one of them could be read.
+fn with_currency(rows: Rows, job: &Job, settings: &SourceConfig, files: &[FileReport]) -> Result<Rows, String> {
+    let is_known = rows.layout.has(Column::Currency) || settings.currency.is_some() || settings.shop_has_currency;
+    if job.kind != Kind::Orders || is_known {
+        return Ok(rows);
+    }
+    let is_read = |report: &&FileReport| match (&report.taken_for, &job.feed.select) {
+        (TakenFor::OwnLayout(kind), None) => *kind == Kind::Orders,
+        (TakenFor::Table(name), Some(select)) => select.to_ascii_lowercase().contains(name),
+        _ => false,
+    };
+    let file = files.iter().find(is_read).map_or("orders", |report| &report.file);
+    Err(format!("{file}: `amount` has no known currency; pass --currency, set `currency`, or add a `currency` column"))
 }
