@@ -33,11 +33,11 @@ impl Layout {
         Self::among(kind, names)
     }
 
-    /// For a file, whose other columns are ignored.
+    /// For a file, whose other columns are ignored, and where `Order ID` or `order-id` is `order_id`.
     pub(crate) fn among(kind: Kind, names: &[impl AsRef<str>]) -> Result<Self, LayoutError> {
         let mut layout = Self([None; Column::NAMES.len()]);
         for (position, name) in (0..=u16::MAX).zip(names) {
-            if let Some(column) = field(kind, name.as_ref())
+            if let Some(column) = field(kind, &name.as_ref().trim().replace([' ', '-'], "_"))
                 && layout.0[column as usize].replace(position).is_some()
             {
                 return Err(LayoutError::Repeated(column));

@@ -25,9 +25,25 @@ pub(super) enum FileError {
     Io(#[from] std::io::Error),
     #[error("it is empty; it needs at least a header row")]
     Empty,
-    #[error("it is not UTF-8 text; save it as UTF-8 CSV")]
+    #[error("it holds binary data, not text; export it again, or save it as UTF-8 CSV")]
     NotText,
-    #[error("row {row} has {found} cells, but the header has {expected}; look for a stray comma or quote")]
+    #[error("it is a workbook or a zip archive, not text; save it as .xlsx or CSV, or unpack it")]
+    WorkbookAsText,
+    #[error("some of it is not valid {0} text; export it again, or save it as UTF-8 CSV")]
+    Damaged(&'static str),
+    #[error("it is larger than the limit of {limit_mib} MiB; export shorter periods")]
+    LargeText { limit_mib: u64 },
+    #[error("row {row} is longer than the limit of {limit_mib} MiB; check that the file is a table")]
+    LongRow { row: usize, limit_mib: usize },
+    #[error("row {row} has more than the limit of {limit} columns; export fewer")]
+    TooWide { row: usize, limit: usize },
+    #[error("row {row} opens a quote that isn't closed; close or remove it")]
+    UnclosedQuote { row: usize },
+    #[error("row {row} ends early, as if the file were cut off; export it again, or end the row with a line break")]
+    CutOff { row: usize },
+    #[error("row {row} has a cell in column {column}, which has no header; name it, or look for a stray separator")]
+    NoHeader { row: usize, column: usize },
+    #[error("row {row} has {found} cells, but the header has {expected}; look for a stray or missing separator")]
     Ragged { row: usize, found: usize, expected: usize },
     #[error(transparent)]
     Workbook(#[from] super::formats::WorkbookError),

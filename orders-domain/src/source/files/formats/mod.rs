@@ -1,7 +1,9 @@
 //! File formats: bytes in, tables out.
 
 mod delimited;
+mod furniture;
 mod json;
+mod lines;
 mod sheet;
 mod sparse;
 mod xlsx;
@@ -24,7 +26,7 @@ impl Format {
     /// `None` for a file that isn't data.
     pub(super) fn of(file: &DataFile) -> Option<Self> {
         match file.stem_and_extension().1.to_ascii_lowercase().as_str() {
-            "csv" => Some(Self::Delimited),
+            "csv" | "tsv" | "txt" => Some(Self::Delimited),
             "xlsx" | "xls" => Some(Self::Workbook),
             "json" => Some(Self::Json),
             "jsonl" | "ndjson" => Some(Self::JsonLines),
@@ -34,6 +36,9 @@ impl Format {
 
     /// The file's tables. One that is only a part of its file has that `part`'s name.
     pub(super) fn read(self, file: &DataFile) -> Result<Vec<Table>, FileError> {
+        if self == Self::Delimited && file.size() > Some(delimited::MAX_FILE_BYTES) {
+            return Err(FileError::LargeText { limit_mib: delimited::MAX_FILE_BYTES >> 20 });
+        }
         let bytes = file.bytes()?;
         let mut tables = match self {
             Self::Delimited => vec![delimited::read(&bytes)?],
