@@ -14,7 +14,7 @@ pub(crate) use error::nearest;
 pub use error::{ConfigError, read_section};
 pub(crate) use feed::{FeedConfig, Feeds, MoneyUnit, TimeUnit};
 pub(crate) use rules::{Calendar, CodeConfig, RuleConfig, Window};
-pub(crate) use source::SourceConfig;
+pub(crate) use source::{DateOrder, DecimalMark, SourceConfig};
 pub(crate) use values::{Duration, Moment, Pattern, Zone};
 
 use crate::Lang;

@@ -37,6 +37,10 @@ pub(crate) struct SourceConfig {
     pub(crate) timezone: Option<Zone>,
     /// The currency of this source's rows that name none.
     pub(crate) currency: Option<Currency>,
+    /// For files: whether 03/04/2026 has the day or the month first, where its column doesn't show it.
+    pub(crate) date_order: Option<DateOrder>,
+    /// For files: the decimal mark, where a column of numbers such as 1,234 doesn't show it.
+    pub(crate) decimal: Option<DecimalMark>,
     /// When this source's snapshot was taken. For files, the default is the newest modification time.
     pub(crate) as_of: Option<Moment>,
     #[serde(skip)]
@@ -47,6 +51,24 @@ pub(crate) struct SourceConfig {
     /// What its paths are relative to.
     #[serde(skip)]
     pub(crate) folder: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub(crate) enum DateOrder {
+    Dmy,
+    Mdy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub(crate) enum DecimalMark {
+    #[serde(alias = ".")]
+    Point,
+    #[serde(alias = ",")]
+    Comma,
 }
 
 /// A URL may hold a password.

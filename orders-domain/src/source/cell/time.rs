@@ -1,10 +1,15 @@
 //! Times as they are written.
 
-use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::TimeZone;
+use std::fmt;
 
+use jiff::civil::{self, Date, DateTime};
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Timestamp};
+
+use super::narrow;
+use super::scanner::Scanner;
+use crate::config::DateOrder;
 use crate::model::Time;
 
 /// What a cell says, before a zone is applied.
@@ -16,8 +21,44 @@ pub(crate) enum WrittenTime {
 }
 
 impl WrittenTime {
-    /// ISO 8601, with a `T` or a space, and with or without an offset.
+    /// A time in any spelling that can mean only one thing.
     pub(crate) fn read(text: &str) -> Option<Self> {
+        Self::iso(text).or_else(|| Self::spelt(text, None))
+    }
+
+    /// Also reads `03/04/26`, for those who know whether the day or the month comes first.
+    pub(crate) fn read_in(text: &str, order: DateOrder) -> Option<Self> {
+        Self::iso(text).or_else(|| Self::spelt(text, Some(order)))
+    }
+
+    /// Excel's count of days. Only those from 1982 to 2091 pass, so that few other numbers can.
+    pub(crate) fn from_serial(text: &str) -> Option<Self> {
+        let days: f64 = text.replace(',', ".").parse().ok().filter(|days| (30_000.0..70_000.0).contains(days))?;
+        let elapsed = SignedDuration::from_secs((days * 86_400.0).round() as i64);
+        let wall = civil::datetime(1899, 12, 30, 0, 0, 0, 0).checked_add(elapsed).ok()?;
+        Some(if text.contains(['.', ',']) { Self::Wall(wall) } else { Self::Day(wall.date()) })
+    }
+
+    fn spelt(text: &str, order: Option<DateOrder>) -> Option<Self> {
+        let text = narrow(text).to_ascii_lowercase();
+        let mut scanner = Scanner::new(&text);
+        let date = scanner.date(order)?;
+        if scanner.is_done() {
+            return Some(Self::Day(date));
+        }
+        let wall = date.to_datetime(scanner.clock()?);
+        if scanner.is_done() {
+            return Some(Self::Wall(wall));
+        }
+        let offset: Offset = scanner.offset().filter(|_| scanner.is_done())?;
+        offset.to_timestamp(wall).ok().map(Self::Instant)
+    }
+
+    /// ISO 8601, with a `T` or a space, and with or without an offset.
+    fn iso(text: &str) -> Option<Self> {
+        if text.as_bytes().get(4) != Some(&b'-') {
+            return None;
+        }
         let pieces = Pieces::parse(text).ok()?;
         let Some(time) = pieces.time() else { return Some(Self::Day(pieces.date())) };
         let wall = pieces.date().to_datetime(time);
@@ -33,6 +74,17 @@ impl WrittenTime {
             Self::Day(date) => Time::day(date, source_zone),
             Self::Wall(wall) => source_zone.to_timestamp(wall).ok().map(|moment| Time::at(moment, shop_zone)),
             Self::Instant(moment) => Some(Time::at(moment, shop_zone)),
+        }
+    }
+}
+
+/// The spelling that SQLite's date functions read.
+impl fmt::Display for WrittenTime {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Day(date) => write!(f, "{date}"),
+            Self::Wall(wall) => write!(f, "{} {}", wall.date(), wall.time()),
+            Self::Instant(moment) => write!(f, "{}Z", Self::Wall(Offset::UTC.to_datetime(*moment))),
         }
     }
 }
