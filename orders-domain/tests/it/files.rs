@@ -109,6 +109,7 @@ async fn a_snapshot_is_as_old_as_its_newest_file() {
 #[tokio::test]
 async fn money_without_a_currency_names_the_file_the_column_and_the_fix() {
     let files = [("Orders.csv", "order_id,status,amount\nA,paid,5\n")];
-    let error = amount(&crate::support::try_open("[sources.files]\npath = '.'", &files).unwrap(), "A").await.unwrap_err();
+    let error =
+        amount(&crate::support::try_open("[sources.files]\npath = '.'", &files).unwrap(), "A").await.unwrap_err();
     assert!(error.to_string().contains("Orders.csv: `amount` has no known currency; pass --currency"), "{error}");
 }

@@ -49,7 +49,7 @@ pub(crate) struct WrittenNumber {
     point: Option<Decimal>,
     comma: Option<Decimal>,
     /// The codes that its currency sign may stand for.
-    pub(crate) currencies: Option<&'static str>,
+    currencies: Option<&'static str>,
 }
 
 impl WrittenNumber {
@@ -76,6 +76,10 @@ impl WrittenNumber {
         })?;
         let signed = |value: Decimal| if is_negative && !value.is_zero() { -value } else { value };
         let (point, comma) = (magnitude(digits, '.').map(signed), magnitude(digits, ',').map(signed));
+        // Nobody who writes these currencies means three decimals by `¥1,234`.
+        let has_point = currencies
+            .is_some_and(|codes| ["USD", "CNY", "JPY", "GBP", "INR", "KRW"].iter().any(|code| codes.contains(code)));
+        let comma = comma.filter(|_| !(has_point && point.is_some() && digits.contains(',')));
         point.or(comma).map(|_| Self { point, comma, currencies })
     }
 

@@ -10,7 +10,7 @@ use rust_decimal::prelude::ToPrimitive;
 pub(crate) use records::Record;
 
 use super::Row;
-use super::cell::{WrittenTime, is_zero_date, read_number};
+use super::cell::{WrittenTime, fits_currency, is_placeholder, is_zero_date, read_number};
 use crate::config::{ConfigError, FeedConfig, MoneyUnit, SourceConfig, TimeUnit};
 use crate::model::{Column, Currency, Field, FreeText, Id, Kind, Label, Money, Status, Time, Word};
 
@@ -138,6 +138,9 @@ impl Cells<'_> {
     }
 
     fn number(&self, column: Column) -> Read<Field<Decimal>> {
+        if self.row.text(column).is_some_and(is_placeholder) {
+            return Ok(Field::Empty);
+        }
         self.parse(column, "a number such as 1234.50", read_number)
     }
 
@@ -151,6 +154,11 @@ impl Cells<'_> {
         let currency = own.into_value().or(self.reading.currency).or(self.currency).ok_or_else(|| {
             self.unreadable(Column::Currency, "a currency: add that column, set `currency`, or pass --currency")
         })?;
+        if self.row.text(column).is_some_and(|text| !fits_currency(text, currency)) {
+            return Err(
+                self.unreadable(column, format!("an amount in {currency}, or `currency` set to match its sign"))
+            );
+        }
         let money = match self.reading.money {
             MoneyUnit::Major => Money::from_major(number, currency),
             MoneyUnit::Minor => Money::from_minor(number, currency),
@@ -159,14 +167,14 @@ impl Cells<'_> {
     }
 
     pub(crate) fn time(&self, column: Column) -> Read<Field<Time>> {
-        if self.row.text(column).is_some_and(is_zero_date) {
+        if self.row.text(column).is_some_and(|text| is_zero_date(text) || is_placeholder(text)) {
             return Ok(Field::Empty);
         }
         let expected = "a time such as 2026-09-15 09:30:00, or the feed's `time` set to unix or unix_ms";
         self.parse(column, expected, |text| {
-            let written = match (self.reading.time, read_number(text)) {
-                (Some(unit), Some(count)) => WrittenTime::Instant(unix_time(count.to_i64()?, unit)?),
-                _ => WrittenTime::read(text)?,
+            let written = match self.reading.time.and_then(|unit| Some((unit, read_number(text)?))) {
+                Some((unit, count)) => WrittenTime::Instant(unix_time(count.to_i64()?, unit)?),
+                None => WrittenTime::read(text)?,
             };
             written.resolve(self.reading.zone.as_ref().unwrap_or(self.shop_zone), self.shop_zone)
         })

@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use rusqlite::types::{ToSqlOutput, ValueRef};
-
 use crate::model::Content;
 use crate::source::cell::read_number;
 
 pub(super) const NUMERIC_COLLATION: &str = "numeric";
+
+/// SQLite stores this as infinity, which spoils every sum that it is part of.
+pub(super) const UNREADABLE_NUMBER: &str = "9e999";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Affinity {
@@ -32,9 +33,9 @@ enum Shape {
 
 impl Affinity {
     /// `read_as` is what a feed reads this very column as, where one does.
-    pub(super) fn of<'a>(header: &str, read_as: Option<Content>, values: impl Iterator<Item = &'a str>) -> Self {
+    pub(super) fn of(header: &str, read_as: Option<Content>, values: impl Iterator<Item = impl AsRef<str>>) -> Self {
         let mut counts = [0_usize; 5];
-        values.for_each(|value| counts[shape(value) as usize] += 1);
+        values.for_each(|value| counts[shape(value.as_ref()) as usize] += 1);
         let [whole, fraction, long, code, other] = counts;
         let is_id = read_as.map_or_else(|| is_named_like_an_id(header), |content| content == Content::Id);
         let is_numeric = whole + fraction + long > other && (code == 0 || read_as == Some(Content::Number));
@@ -57,11 +58,6 @@ impl Affinity {
             Self::Text => "TEXT",
         }
     }
-
-    /// SQLite converts the text by the column's declaration.
-    pub(super) fn value(cell: &str) -> ToSqlOutput<'_> {
-        ToSqlOutput::Borrowed(if cell.is_empty() { ValueRef::Null } else { ValueRef::Text(cell.as_bytes()) })
-    }
 }
 
 fn shape(text: &str) -> Shape {
@@ -69,7 +65,9 @@ fn shape(text: &str) -> Shape {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let (whole, fraction) = unsigned.split_once('.').map_or((unsigned, None), |(whole, rest)| (whole, Some(rest)));
     let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    if !is_digits(whole) || !fraction.is_none_or(is_digits) {
+    if text == UNREADABLE_NUMBER {
+        Shape::Whole
+    } else if !is_digits(whole) || !fraction.is_none_or(is_digits) {
         Shape::Other
     } else if fraction.is_none() && (text.starts_with('+') || (whole.len() > 1 && whole.starts_with('0'))) {
         Shape::Code
@@ -82,16 +80,18 @@ fn shape(text: &str) -> Shape {
     }
 }
 
-fn is_named_like_an_id(header: &str) -> bool {
+pub(super) fn is_named_like_an_id(header: &str) -> bool {
     let last_word = header.rsplit(['_', ' ', '-', '.']).next().unwrap_or(header);
-    ["id", "no", "sn", "sku", "code", "number", "ref"].iter().any(|word| word.eq_ignore_ascii_case(last_word))
+    ["id", "no", "sn", "sku", "code", "number", "ref", "phone", "mobile", "tel"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(last_word))
         || header.ends_with(['号', '码'])
         || header.ends_with("Id")
 }
 
 /// Numbers by value, before everything else. `007` is not a number, so it never equals `7`.
 pub(super) fn compare_numerically(a: &str, b: &str) -> Ordering {
-    let number = |text| read_number(text).filter(|_| !matches!(shape(text), Shape::Code | Shape::Other));
+    let number = |text| (!matches!(shape(text), Shape::Code | Shape::Other)).then(|| read_number(text)).flatten();
     match (number(a), number(b)) {
         (Some(a), Some(b)) => a.cmp(&b),
         (Some(_), None) => Ordering::Less,

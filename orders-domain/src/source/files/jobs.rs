@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use super::preset::{self, Preset};
 use super::shelf::{Pile, Shelf};
+use super::spelling::respell;
 use super::staging::Staging;
 use crate::config::{FeedConfig, Feeds, SourceConfig};
 use crate::model::Kind;
@@ -73,7 +74,8 @@ pub(super) fn run(jobs: &[Job], shelf: Shelf, config: &SourceConfig) -> Vec<Load
             Err(problem) => broken.push((name, problem)),
         }
     }
-    let staging = LazyCell::new(|| Staging::new(readable, &selects));
+    let feeds: Vec<&FeedConfig> = jobs.iter().map(|job| &job.feed).collect();
+    let staging = LazyCell::new(|| Staging::new(readable, &feeds, config));
     let select = |job: &Job| {
         job.doubt.clone().map_or(Ok(()), Err)?;
         let select = job.feed.select.as_deref().unwrap_or_default();
@@ -94,5 +96,6 @@ fn own_layout(job: &Job, pile: Option<Pile>, config: &SourceConfig) -> Loaded {
     let kind = job.kind;
     let table = pile.ok_or_else(|| format!("there is no {kind}.csv; add it, or a `select`"))?.stack()?;
     let layout = Layout::among(kind, &table.headers).map_err(|error| format!("{}: {error}", table.files.join(", ")))?;
-    Ok(Rows::new(layout, table.grid))
+    let clean = respell(&table, &layout, job.feed.time.is_some(), config).map_err(|error| error.to_string())?;
+    Ok(Rows::new(layout, clean.map_or(table.grid, Into::into)))
 }

@@ -1,6 +1,7 @@
 //! Files as a source: each becomes a table, each feed is run once, and its rows stay in memory.
 
 mod affinity;
+mod convention;
 mod discover;
 mod formats;
 mod jobs;
@@ -8,8 +9,10 @@ mod load;
 mod outline;
 mod preset;
 mod shelf;
+mod spelling;
 mod staging;
 mod table;
+mod usage;
 mod watch;
 
 use std::sync::{Arc, Mutex, PoisonError, mpsc};

@@ -1,13 +1,14 @@
 //! A private, temporary SQLite database, in which the feeds' SELECTs run once.
 
-use foldhash::HashMap;
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, params_from_iter};
 
-use super::affinity::{Affinity, NUMERIC_COLLATION, compare_numerically};
+use super::affinity::{Affinity, NUMERIC_COLLATION, compare_numerically, is_named_like_an_id};
+use super::spelling::{Respelling, SpellingError, check_id, infer, is_destroyed_id, place};
 use super::table::{Table, position};
-use crate::config::nearest;
+use super::usage::Usage;
+use crate::config::{FeedConfig, SourceConfig, nearest};
 use crate::model::{Column, Content, Kind, Word};
 use crate::source::Rows;
 use crate::source::grid::{Grid, GridFull};
@@ -26,39 +27,112 @@ pub(super) enum SelectError {
     Layout(#[from] LayoutError),
     #[error(transparent)]
     Full(#[from] GridFull),
+    #[error(transparent)]
+    Spelling(#[from] SpellingError),
+}
+
+/// How one column goes into the database.
+struct Stored {
+    affinity: Affinity,
+    /// Its cells, if they had to be rewritten.
+    clean: Option<Grid>,
 }
 
 pub(super) struct Staging {
     db: Connection,
     columns: Vec<String>,
+    /// Columns that can't be read, each with the SELECTs that need it.
+    faults: Vec<(Vec<String>, SpellingError)>,
+    /// The first id that Excel destroyed in a column, and where it is.
+    destroyed: Vec<(String, String)>,
 }
 
 impl Staging {
-    /// Stores the tables in the way that suits these SELECTs.
-    pub(super) fn new(tables: Vec<(String, Table)>, selects: &[&str]) -> rusqlite::Result<Self> {
-        let read_as = how_columns_are_read(&tables, selects)?;
-        let mut staging = Self { db: connect()?, columns: Vec::new() };
+    /// Stores the tables in the way that suits these feeds' SELECTs.
+    pub(super) fn new(
+        tables: Vec<(String, Table)>,
+        feeds: &[&FeedConfig],
+        source: &SourceConfig,
+    ) -> rusqlite::Result<Self> {
+        let mut empty = connect()?;
+        for (name, table) in &tables {
+            create(&empty, name, &distinct(&table.headers), std::iter::repeat(Affinity::Text))?;
+        }
+        let usages = Usage::of_columns(&mut empty, feeds)?;
+        let mut staging = Self { db: connect()?, columns: Vec::new(), faults: Vec::new(), destroyed: Vec::new() };
         staging.db.execute_batch("BEGIN")?;
         for (name, table) in tables {
             let columns = distinct(&table.headers);
-            let affinities = columns.iter().enumerate().map(|(index, column)| {
-                Affinity::of(column, read_as.get(&(name.clone(), column.clone())).copied(), table.grid.values(index))
-            });
-            create(&staging.db, &name, &columns, affinities)?;
-            staging.fill(&name, &table)?;
+            let stored =
+                columns.iter().enumerate().map(|(index, column)| match usages.get(&(name.clone(), column.clone())) {
+                    Some(usage) => staging.prepare(&table, index, usage, source),
+                    None => Stored { affinity: Affinity::Text, clean: None },
+                });
+            let stored: Vec<Stored> = stored.collect();
+            create(&staging.db, &name, &columns, stored.iter().map(|column| column.affinity))?;
+            staging.fill(&name, &table, &stored)?;
             staging.columns.extend(columns);
         }
         staging.db.execute_batch("COMMIT; PRAGMA query_only = ON")?;
         Ok(staging)
     }
 
-    fn fill(&self, name: &str, table: &Table) -> rusqlite::Result<()> {
-        let width = table.headers.len();
+    fn prepare(&mut self, table: &Table, column: usize, usage: &Usage, source: &SourceConfig) -> Stored {
+        let (header, values) = (&table.headers[column], || table.grid.values(column));
+        let destroyed = values().find(|value| is_destroyed_id(value));
+        self.destroyed.extend(destroyed.map(|value| (value.to_owned(), place(table, column))));
+        let read_as = usage.read_as.or(destroyed.map(|_| Content::Id));
+        let content = read_as.or_else(|| infer(table, column).filter(|_| !is_named_like_an_id(header)));
+        let content = content.filter(|content| !(*content == Content::Time && usage.is_unix));
+        let respelling =
+            Respelling::of(table, column, content.unwrap_or(Content::Text), source).unwrap_or_else(|error| {
+                self.faults.push((usage.selects.iter().map(|select| (*select).to_owned()).collect(), error));
+                Respelling::Keep
+            });
+        let rewrite = || {
+            let mut clean = Grid::new(1);
+            for cell in (0..table.grid.len()).map(|row| table.grid.cell(row, column)) {
+                let respelt = match cell {
+                    _ if usage.names(cell) => None,
+                    _ if usage.is_computed() => respelling.apply_strictly(cell),
+                    _ => respelling.apply(cell),
+                };
+                clean.push(respelt.as_deref().unwrap_or(cell))?;
+            }
+            Ok::<_, GridFull>(clean)
+        };
+        let clean = (!matches!(respelling, Respelling::Keep)).then(rewrite).transpose().unwrap_or_else(|GridFull| {
+            self.faults.push((usage.selects.iter().map(|select| (*select).to_owned()).collect(), SpellingError::Full));
+            None
+        });
+        let cells = clean.as_ref().map_or_else(values, |clean| clean.values(0));
+        Stored { affinity: Affinity::of(header, read_as, cells), clean }
+    }
+
+    fn fill(&self, name: &str, table: &Table, stored: &[Stored]) -> rusqlite::Result<()> {
         let mut insert =
-            self.db.prepare(&format!("INSERT INTO {} VALUES ({})", quoted(name), vec!["?"; width].join(",")))?;
+            self.db.prepare(&format!("INSERT INTO {} VALUES ({})", quoted(name), vec!["?"; stored.len()].join(",")))?;
         (0..table.grid.len()).try_for_each(|row| {
-            let cells = (0..width).map(|column| Affinity::value(table.grid.cell(row, column)));
-            insert.execute(params_from_iter(cells)).map(drop)
+            let cells = stored.iter().enumerate().map(|(column, stored)| match &stored.clean {
+                Some(clean) => clean.cell(row, 0),
+                None => table.grid.cell(row, column),
+            });
+            // SQLite converts the text by the column's declaration.
+            insert.execute(params_from_iter(cells.map(|cell| (!cell.is_empty()).then_some(cell)))).map(drop)
+        })
+    }
+
+    /// In a SELECT's results, since an expression may be what makes an id of a column.
+    fn check_ids(&self, layout: &Layout, grid: &Grid) -> Result<(), SpellingError> {
+        let mut ids = Column::WORDS.iter().filter(|field| field.content() == Content::Id);
+        ids.try_for_each(|field| {
+            let Some(position) = layout.position(*field).filter(|_| !self.destroyed.is_empty()) else { return Ok(()) };
+            let prefixed =
+                grid.values(position).filter_map(|id| self.destroyed.iter().find(|(value, _)| id.contains(value)));
+            check_id(*field, prefixed.map(|(value, _)| value.as_str()).chain(grid.values(position)), |found| {
+                let origin = self.destroyed.iter().find(|(value, _)| value == found).or(self.destroyed.first());
+                origin.map(|(_, place)| place.clone()).unwrap_or_default()
+            })
         })
     }
 
@@ -67,6 +141,9 @@ impl Staging {
         let mut statement = self.db.prepare(select).map_err(|error| self.explain(error, tables))?;
         if !statement.readonly() || statement.column_count() == 0 {
             return Err(SelectError::Writes);
+        }
+        if let Some((_, fault)) = self.faults.iter().find(|(selects, _)| selects.iter().any(|it| it == select)) {
+            return Err(fault.clone().into());
         }
         let width = statement.column_count();
         let layout = Layout::exact(kind, &statement.column_names().collect::<Vec<_>>())?;
@@ -77,11 +154,15 @@ impl Staging {
                 match row.get_ref(column)? {
                     ValueRef::Null => grid.push(""),
                     ValueRef::Integer(number) => grid.push_value(number),
+                    ValueRef::Real(number) if number.is_infinite() => {
+                        grid.push("computed from a cell that is no number")
+                    }
                     ValueRef::Real(number) => grid.push_value(number),
                     ValueRef::Text(bytes) | ValueRef::Blob(bytes) => grid.push(&String::from_utf8_lossy(bytes)),
                 }?;
             }
         }
+        self.check_ids(&layout, &grid)?;
         grid.shrink();
         Ok(Rows::new(layout, grid))
     }
@@ -109,29 +190,6 @@ fn connect() -> rusqlite::Result<Connection> {
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     db.create_collation(NUMERIC_COLLATION, compare_numerically)?;
     Ok(db)
-}
-
-/// Asks SQLite, over empty tables, which of their columns go straight into which of our fields.
-fn how_columns_are_read(
-    tables: &[(String, Table)],
-    selects: &[&str],
-) -> rusqlite::Result<HashMap<(String, String), Content>> {
-    let db = connect()?;
-    for (name, table) in tables {
-        create(&db, name, &distinct(&table.headers), std::iter::repeat(Affinity::Text))?;
-    }
-    let mut read_as = HashMap::default();
-    // A SELECT that doesn't compile is reported when it runs.
-    for statement in selects.iter().filter_map(|select| db.prepare(select).ok()) {
-        for result in statement.columns_with_metadata() {
-            if let (Some(table), Some(origin), Some(field)) =
-                (result.table_name(), result.origin_name(), Column::read(result.name()))
-            {
-                read_as.insert((table.to_owned(), origin.to_owned()), field.content());
-            }
-        }
-    }
-    Ok(read_as)
 }
 
 fn create(

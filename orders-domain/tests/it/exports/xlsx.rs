@@ -65,7 +65,6 @@ async fn cells_read_as_excel_shows_them() {
         ("date1904='1'", "@44818.395833333328", "2026-09-15 09:30:00"),
         ("", "0.30000000000000004", "0.3"),
         ("", "999999999999999", "999999999999999"),
-        ("", "2033735037361704962", "2.03373503736170E+18"),
         ("", "#N/A", "#N/A"),
     ] {
         let sheet = orders(&row(&format!("A,paid,5,{cell}")));
@@ -73,6 +72,8 @@ async fn cells_read_as_excel_shows_them() {
         let order = fixture.shop.order(ALL, "A", &[]).await.unwrap().order;
         assert_eq!(&*order.shop.unwrap(), expected);
     }
+    let rounded = amount(&shop(workbook("", &[("Data", orders(&row("A,paid,5,2033735037361704962")))]))).await;
+    assert!(rounded.contains("2.03373503736170E+18"), "{rounded}");
 }
 
 #[tokio::test]
