@@ -1,0 +1,45 @@
+//! Each platform's export, alone and beside another's, with no configuration.
+
+mod gateways;
+mod sample_data;
+mod shopify;
+mod tmall;
+
+use std::fs::File;
+use std::io::Write;
+use std::time::{Duration, SystemTime};
+
+use orders_domain::{Config, Shop};
+use serde_json::Value;
+
+use crate::support::{Fixture, finding, why_not_checked};
+
+/// A folder of downloads, oldest first.
+fn downloads(files: &[(&str, impl AsRef<[u8]>)]) -> Fixture {
+    let folder = tempfile::tempdir().unwrap();
+    for (hour, (name, content)) in (1..).zip(files) {
+        let mut file = File::create(folder.path().join(name)).unwrap();
+        file.write_all(content.as_ref()).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_hours(hour)).unwrap();
+    }
+    let mut config = Config::from_data([folder.path().to_owned()]);
+    config.set_as_of("2026-09-17T10:00:00+08:00").unwrap();
+    Fixture { shop: Shop::open(config).unwrap(), folder }
+}
+
+/// Paid and refunded; `?` where the figure isn't known.
+fn money(diagnosis: &Value) -> [&str; 2] {
+    ["paid", "refunded"].map(|figure| diagnosis["ledger"][figure].as_str().unwrap_or("?"))
+}
+
+fn outcome(diagnosis: &Value, code: &str) -> &'static str {
+    match (finding(diagnosis, code), why_not_checked(diagnosis, code)) {
+        (Some(_), _) => "found",
+        (None, Some(_)) => "not checked",
+        (None, None) => "clear",
+    }
+}
+
+async fn checkup(fixture: &Fixture) -> String {
+    format!("{:?}", fixture.shop.check().await)
+}
