@@ -2,6 +2,7 @@
 
 mod json;
 mod presets;
+mod saved;
 mod spelling;
 mod text;
 mod xlsx;
