@@ -1,9 +1,13 @@
 //! The `[http]` section of the configuration file.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::num::NonZeroU16;
 
 use orders_domain::ConfigError;
 use serde::{Deserialize, Deserializer, de};
+
+use crate::oauth;
+use crate::token::TokenEntry;
 
 /// The `[http]` section. Unknown keys are refused, so that no protection is ever asked for and silently absent.
 #[derive(Debug, Clone, Deserialize)]
@@ -13,11 +17,29 @@ pub struct Config {
     /// The address to listen on.
     #[serde(deserialize_with = "address")]
     pub listen: SocketAddr,
+    /// The URL that clients use: the allowed Host, and the audience of OAuth tokens.
+    pub(crate) public_url: Option<String>,
+    /// The origins of web pages that may call.
+    pub(crate) allowed_origins: Vec<String>,
+    /// For each identity, on each replica. 0 turns it off.
+    pub(crate) calls_per_minute: Option<u32>,
+    /// More requests at once than this get a 503.
+    pub(crate) max_in_flight: NonZeroU16,
+    pub(crate) tokens: Vec<TokenEntry>,
+    pub(crate) oauth: Option<oauth::Config>,
 }
 
 impl Default for Config {
     fn default() -> Self {
-        Self { listen: (Ipv4Addr::LOCALHOST, 3000).into() }
+        Self {
+            listen: (Ipv4Addr::LOCALHOST, 3000).into(),
+            public_url: None,
+            allowed_origins: Vec::new(),
+            calls_per_minute: None,
+            max_in_flight: const { NonZeroU16::new(512).unwrap() },
+            tokens: Vec::new(),
+            oauth: None,
+        }
     }
 }
 
@@ -29,6 +51,11 @@ impl Config {
     /// If a key is unknown or has a wrong value.
     pub fn from_section(section: Option<toml::Table>) -> Result<Self, ConfigError> {
         orders_domain::read_section("http", section.unwrap_or_default())
+    }
+
+    /// Whether callers must prove who they are.
+    pub(crate) fn authenticates(&self) -> bool {
+        !self.tokens.is_empty() || self.oauth.is_some()
     }
 
     /// Reads a value for `listen`.

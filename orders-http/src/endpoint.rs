@@ -1,55 +1,133 @@
-//! Routes a request, and hands rmcp those that are meant for it.
+//! Routes a request, and hands rmcp those that are meant for it and may pass.
 
+use std::borrow::Cow;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 use http_body_util::Full;
-use hyper::Request;
 use hyper::body::Incoming;
-use hyper::header::{ACCEPT, HeaderValue};
-use orders_mcp::Server;
+use hyper::header::{ACCEPT, AUTHORIZATION, HeaderValue};
+use hyper::http::request::Parts;
+use hyper::{Method, Request, StatusCode};
+use orders_domain::ConfigError;
+use orders_mcp::{Caller, Scope, Server};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde::Deserialize;
+use tokio::sync::Semaphore;
 
-use crate::body;
-use crate::reply::{Refusal, Reply};
+use crate::identity::Identities;
+use crate::rate::RateLimit;
+use crate::reply::{Refusal, Reply, reply};
+use crate::site::{self, Site};
+use crate::{Config, body};
 
 /// The path at which MCP is served.
 pub const MCP_PATH: &str = "/mcp";
 
 pub(crate) struct Endpoint {
+    server: Server,
     mcp: StreamableHttpService<Server, NeverSessionManager>,
+    site: Site,
+    identities: Identities,
+    rate: Option<RateLimit>,
+    in_flight: Semaphore,
 }
 
 impl Endpoint {
-    pub(crate) fn new(server: Server, address: SocketAddr) -> Self {
-        // A web page can reach loopback through a name of its own (DNS rebinding) or from its own origin.
-        // Any port will do in `Host`, so that a tunnel works. rmcp tries them in order, so the likeliest is first.
-        let own_host = if address.is_ipv6() { format!("[{}]", address.ip()) } else { address.ip().to_string() };
-        let hosts = [own_host.as_str(), "localhost", "127.0.0.1", "[::1]"];
-        let config = StreamableHttpServerConfig::default()
-            .with_allowed_hosts(hosts)
-            .with_allowed_origins(hosts.map(|host| format!("http://{host}:{}", address.port())))
+    pub(crate) fn new(server: Server, config: &Config, address: SocketAddr) -> Result<Self, ConfigError> {
+        let site = Site::new(config, address)?;
+        let identities = Identities::new(config, &site, server.local_caller())?;
+        let server = server.identified_by(|request| request.get::<Parts>()?.extensions.get().cloned());
+        let transport = StreamableHttpServerConfig::default()
+            .with_allowed_hosts(site.hosts.clone())
+            .with_allowed_origins(site.origins())
             .enforce_origin_validation()
             .with_legacy_session_mode(false)
             .with_json_response(true)
             .with_max_request_body_bytes(body::MAX_BYTES);
-        Self { mcp: StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config) }
+        let for_request = server.clone();
+        Ok(Self {
+            server,
+            mcp: StreamableHttpService::new(move || Ok(for_request.clone()), Arc::default(), transport),
+            site,
+            identities,
+            rate: RateLimit::new(config),
+            in_flight: Semaphore::new(config.max_in_flight.get().into()),
+        })
+    }
+
+    pub(crate) fn server(&self) -> &Server {
+        &self.server
     }
 
     pub(crate) async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Reply {
-        let outcome = match request.uri().path() {
-            MCP_PATH => self.answer_mcp(request).await,
+        let origin = self.site.allowed_origin(request.headers());
+        let outcome = match (request.uri().path(), self.identities.metadata()) {
+            _ if request.method() == Method::OPTIONS && origin.is_some() => Ok(reply(StatusCode::OK, "text/plain", "")),
+            (path, _) if self.site.is_mcp(path) => self.answer_mcp(request).await,
+            (path, Some(metadata)) if self.site.is_metadata(path) => {
+                let is_admitted = self.site.admits(request.headers());
+                is_admitted
+                    .then(|| reply(StatusCode::OK, "application/json", metadata.to_owned()))
+                    .ok_or(Refusal::Foreign)
+            }
             _ => Err(Refusal::UnknownPath),
         };
-        outcome.unwrap_or_else(Reply::from)
+        let mut reply = outcome.unwrap_or_else(Reply::from);
+        if let Some(origin) = origin {
+            site::share_with(origin, reply.headers_mut());
+        }
+        reply
     }
 
     async fn answer_mcp(&self, request: Request<Incoming>) -> Result<Reply, Refusal> {
         let (mut head, body) = request.into_parts();
+        // AUDIT: take the trace id from `traceparent`, and record the refusals below.
+        let caller = self.identities.identify(&head.headers).await;
+        let caller =
+            caller.map_err(|refusal| if self.site.admits(&head.headers) { refusal } else { Refusal::Foreign })?;
         let body = body::read(body).await?;
+        // What doesn't parse here is rmcp's to refuse, and the guard checks scopes again.
+        let message: Message = serde_json::from_slice(&body).unwrap_or_default();
+        self.admit(&caller, &message)?;
+        // Taken last, so that neither a stranger nor a stalled body can hold a place.
+        let _place = self.in_flight.try_acquire().map_err(|_| Refusal::Busy)?;
+
         // rmcp wants both types named and refuses even `*/*`, though the answer is JSON whatever is asked for.
         head.headers.insert(ACCEPT, const { HeaderValue::from_static("application/json, text/event-stream") });
+        // Nothing beyond this point has any use for the token.
+        head.headers.remove(AUTHORIZATION);
+        head.extensions.insert(caller);
         Ok(self.mcp.handle(Request::from_parts(head, Full::new(body))).await)
     }
+
+    fn admit(&self, caller: &Caller, message: &Message) -> Result<(), Refusal> {
+        let (is_call, scope) = match &*message.method {
+            "tools/call" => (true, self.server.scope_of(&message.params.name)),
+            "resources/read" | "prompts/get" => (true, Some(Scope::Read)),
+            _ => (false, None),
+        };
+        self.rate.as_ref().map_or(Ok(()), |rate| rate.check(caller, is_call))?;
+        scope
+            .filter(|scope| !caller.has(*scope))
+            .map_or(Ok(()), |scope| Err(self.identities.missing_scope(caller, scope)))
+    }
+}
+
+/// What a request asks for, by its body. The `Mcp-Name` header isn't held to the body in older revisions.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Message<'a> {
+    #[serde(borrow)]
+    method: Cow<'a, str>,
+    #[serde(borrow)]
+    params: Named<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Named<'a> {
+    #[serde(borrow)]
+    name: Cow<'a, str>,
 }

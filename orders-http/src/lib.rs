@@ -2,7 +2,7 @@
 //!
 //! ```no_run
 //! # async fn run(server: orders_mcp::Server) -> Result<(), Box<dyn std::error::Error>> {
-//! let listener = orders_http::bind("127.0.0.1:3000".parse()?).await?;
+//! let listener = orders_http::bind(&orders_http::Config::default()).await?;
 //! orders_http::serve(server, listener, orders_http::termination()?).await?;
 //! # Ok(())
 //! # }
@@ -12,9 +12,14 @@ mod body;
 mod config;
 mod connections;
 mod endpoint;
+mod identity;
 mod listen;
+mod oauth;
+mod rate;
 mod reply;
 mod signal;
+mod site;
+mod token;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,13 +32,12 @@ use crate::endpoint::Endpoint;
 pub use crate::endpoint::MCP_PATH;
 pub use crate::listen::{ListenError, bind};
 pub use crate::signal::termination;
+pub use crate::token::NewToken;
 
 /// How long calls in flight may take after the signal to stop: as long as any call may by default.
 const DRAIN_DEADLINE: Duration = Duration::from_secs(30);
 
-/// Serves [`MCP_PATH`] on `listener` until `shutdown` completes, then gives calls in flight 30 seconds to finish.
-///
-/// Every client is the local caller.
+/// Serves [`MCP_PATH`] on a loopback `listener`, without authentication, until `shutdown` completes.
 ///
 /// # Errors
 ///
@@ -43,15 +47,34 @@ pub async fn serve(
     listener: TcpListener,
     shutdown: impl Future<Output = ()>,
 ) -> Result<(), ListenError> {
-    let address = listener.local_addr().map_err(ListenError::NoAddress)?;
-    listen::require_loopback(address)?;
-
-    let shop = server.shop().clone();
-    tokio::spawn(async move { shop.warm_up().await });
-
-    let caller = server.local_caller();
-    let endpoint = Arc::new(Endpoint::new(server.for_caller(caller), address));
-    let answer = move |request| Arc::clone(&endpoint).answer(request);
-    connections::serve(listener, answer, shutdown, DRAIN_DEADLINE).await;
+    Service::new(server, &Config::default(), listener)?.run(shutdown).await;
     Ok(())
+}
+
+/// The endpoint under an `[http]` section, ready to run.
+pub struct Service {
+    endpoint: Arc<Endpoint>,
+    listener: TcpListener,
+}
+
+impl Service {
+    /// Checks the settings. Nothing is answered until [`Self::run`].
+    ///
+    /// # Errors
+    ///
+    /// If a setting is wrong, or other machines can reach `listener` though nobody is authenticated.
+    pub fn new(server: Server, config: &Config, listener: TcpListener) -> Result<Self, ListenError> {
+        let address = listener.local_addr().map_err(ListenError::NoAddress)?;
+        listen::require_safe(address, config)?;
+        Ok(Self { endpoint: Arc::new(Endpoint::new(server, config, address)?), listener })
+    }
+
+    /// Serves until `shutdown` completes, then gives calls in flight 30 seconds to finish.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        let Self { endpoint, listener } = self;
+        let shop = endpoint.server().shop().clone();
+        tokio::spawn(async move { shop.warm_up().await });
+        let answer = move |request| Arc::clone(&endpoint).answer(request);
+        connections::serve(listener, answer, shutdown, DRAIN_DEADLINE).await;
+    }
 }

@@ -3,7 +3,10 @@
 use std::io;
 use std::net::SocketAddr;
 
+use orders_domain::ConfigError;
 use tokio::net::TcpListener;
+
+use crate::Config;
 
 /// Why an address can't be served.
 #[derive(Debug, thiserror::Error)]
@@ -12,7 +15,8 @@ pub enum ListenError {
     /// Other machines could reach the address, and nobody is asked who they are.
     #[error(
         "won't listen on {0}: without authentication, anyone who reaches it could read every order. \
-         Use a loopback address, such as --listen 127.0.0.1:{port}",
+         Add a token (`orders-http token NAME` prints its entry for the configuration) or [http.oauth], \
+         or use a loopback address, such as --listen 127.0.0.1:{port}",
         port = .0.port()
     )]
     NotLoopback(SocketAddr),
@@ -27,18 +31,23 @@ pub enum ListenError {
     /// The listener can't tell where it listens.
     #[error("can't read the listener's address")]
     NoAddress(#[source] io::Error),
+    /// A setting is wrong.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
 }
 
-/// Opens a listener for [`serve`](crate::serve).
+/// Opens a listener on `config.listen`.
 ///
 /// # Errors
 ///
-/// If `address` isn't loopback, in which case no socket is opened, or is unavailable.
-pub async fn bind(address: SocketAddr) -> Result<TcpListener, ListenError> {
-    require_loopback(address)?;
+/// If the address isn't loopback though nobody is authenticated, in which case no socket is opened, or is unavailable.
+pub async fn bind(config: &Config) -> Result<TcpListener, ListenError> {
+    let address = config.listen;
+    require_safe(address, config)?;
     TcpListener::bind(address).await.map_err(|cause| ListenError::Unavailable { address, cause })
 }
 
-pub(crate) fn require_loopback(address: SocketAddr) -> Result<(), ListenError> {
-    if address.ip().to_canonical().is_loopback() { Ok(()) } else { Err(ListenError::NotLoopback(address)) }
+pub(crate) fn require_safe(address: SocketAddr, config: &Config) -> Result<(), ListenError> {
+    let is_safe = config.authenticates() || address.ip().to_canonical().is_loopback();
+    if is_safe { Ok(()) } else { Err(ListenError::NotLoopback(address)) }
 }

@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::Parser;
-use orders_http::{Config, MCP_PATH};
+use orders_http::{Config, MCP_PATH, NewToken, Service};
 use orders_mcp::{Flags, build_server};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -15,12 +15,24 @@ use tracing_subscriber::prelude::*;
 #[derive(Parser)]
 #[command(version)]
 struct Cli {
-    /// The loopback address to serve; port 0 picks a free one. Default: `http.listen`, else 127.0.0.1:3000
+    /// The address to serve, loopback unless tokens are configured; port 0 picks a free one. Default: `http.listen`, else 127.0.0.1:3000
     #[arg(long, value_name = "IP:PORT", value_parser = Config::parse_address)]
     listen: Option<SocketAddr>,
 
     #[command(flatten)]
     flags: Flags,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Make a token. It goes to stderr, and its entry for the configuration to stdout
+    Token {
+        /// Who it is for, as the audit log will show
+        name: String,
+    },
 }
 
 fn main() -> ExitCode {
@@ -39,17 +51,31 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
+    if let Some(Command::Token { name }) = &cli.command {
+        let token = NewToken::named(name)?;
+        writeln!(
+            io::stderr(),
+            "The token is shown only now. Send it as `Authorization: Bearer …`.\n\n{}\n",
+            token.secret
+        )?;
+        return Ok(write!(io::stdout(), "{}", token.entry)?);
+    }
     let setup = cli.flags.load()?;
-    let config = Config::from_section(setup.http)?;
+    let mut config = Config::from_section(setup.http)?;
+    config.listen = cli.listen.unwrap_or(config.listen);
+    // AUDIT: send the audit log to stderr by default here.
     let server = build_server(setup.shop, setup.settings);
 
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(async {
         let shutdown = orders_http::termination()?;
-        let listener = orders_http::bind(cli.listen.unwrap_or(config.listen)).await?;
+        let listener = orders_http::bind(&config).await?;
+        let address = listener.local_addr()?;
         let shop = if server.shop().is_demo() { "the demo shop (no --config or --data) " } else { "" };
-        let _ = writeln!(io::stderr(), "orders: serving {shop}at http://{}{MCP_PATH}", listener.local_addr()?);
-        Ok(orders_http::serve(server, listener, shutdown).await?)
+        let service = Service::new(server, &config, listener)?;
+        let _ = writeln!(io::stderr(), "orders: serving {shop}at http://{address}{MCP_PATH}");
+        service.run(shutdown).await;
+        Ok(())
     });
     // A source that is still loading mustn't hold up the exit.
     runtime.shutdown_background();

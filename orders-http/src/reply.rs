@@ -5,8 +5,9 @@ use std::convert::Infallible;
 use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::Bytes;
-use hyper::header::{CONTENT_TYPE, HeaderValue};
+use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue, RETRY_AFTER, WWW_AUTHENTICATE};
 use hyper::{Response, StatusCode};
+use orders_mcp::Scope;
 
 pub(crate) type Reply = Response<BoxBody<Bytes, Infallible>>;
 
@@ -21,6 +22,16 @@ pub(crate) enum Refusal {
     BodyStalled,
     #[error("The body was cut short or wrongly framed. Send the request again.")]
     BodyBroken,
+    #[error("This Host or Origin isn't allowed. The server's `public_url` and `allowed_origins` say which are.")]
+    Foreign,
+    #[error("Send a valid token as `Authorization: Bearer …`.")]
+    Unauthenticated { challenge: HeaderValue },
+    #[error("This needs the scope {}, which the token lacks.", .scope.as_str())]
+    MissingScope { scope: Scope, challenge: HeaderValue },
+    #[error("Too many calls. Try again in {0} s.")]
+    OverRate(u64),
+    #[error("The server can't take this call now. Try again in a second.")]
+    Busy,
 }
 
 impl Refusal {
@@ -30,15 +41,36 @@ impl Refusal {
             Self::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             Self::BodyStalled => StatusCode::REQUEST_TIMEOUT,
             Self::BodyBroken => StatusCode::BAD_REQUEST,
+            Self::Unauthenticated { .. } => StatusCode::UNAUTHORIZED,
+            Self::Foreign | Self::MissingScope { .. } => StatusCode::FORBIDDEN,
+            Self::OverRate(_) => StatusCode::TOO_MANY_REQUESTS,
+            Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+
+    fn header(self) -> Option<(HeaderName, HeaderValue)> {
+        match self {
+            Self::Unauthenticated { challenge } | Self::MissingScope { challenge, .. } => {
+                Some((WWW_AUTHENTICATE, challenge))
+            }
+            Self::OverRate(seconds) => Some((RETRY_AFTER, seconds.into())),
+            Self::Busy => Some((RETRY_AFTER, 1.into())),
+            _ => None,
         }
     }
 }
 
 impl From<Refusal> for Reply {
     fn from(refusal: Refusal) -> Self {
-        let mut reply = Response::new(Full::from(format!("{refusal}\n")).boxed());
-        *reply.status_mut() = refusal.status();
-        reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("text/plain; charset=utf-8"));
+        let mut reply = reply(refusal.status(), "text/plain; charset=utf-8", format!("{refusal}\n"));
+        reply.headers_mut().extend(refusal.header());
         reply
     }
+}
+
+pub(crate) fn reply(status: StatusCode, content_type: &'static str, body: impl Into<Bytes>) -> Reply {
+    let mut reply = Response::new(Full::new(body.into()).boxed());
+    *reply.status_mut() = status;
+    reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    reply
 }

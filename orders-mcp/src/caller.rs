@@ -17,6 +17,14 @@ pub enum Scope {
 }
 
 impl Scope {
+    /// Every scope.
+    pub const ALL: &[Self] = &[Self::Read, Self::Backlog, Self::Pii];
+
+    /// The scope with this name in a token.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|scope| scope.as_str() == name)
+    }
+
     /// Its name in a token.
     pub const fn as_str(self) -> &'static str {
         match self {

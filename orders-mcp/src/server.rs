@@ -104,6 +104,11 @@ impl Server {
         Ok(self.run_tool(&call, tool, arguments, std::future::pending()).await?.json)
     }
 
+    /// The scope that a tool needs, for a transport that refuses early. The guard checks it again.
+    pub fn scope_of(&self, tool: &str) -> Option<Scope> {
+        self.parts.tools.iter().find(|known| known.name() == tool).map(|tool| tool.scope())
+    }
+
     /// The shop that it answers about.
     pub fn shop(&self) -> &Shop {
         &self.parts.shop
