@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use orders_domain::Access;
 
+use crate::trace::TraceId;
+
 /// A permission.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,7 +39,7 @@ impl Scope {
 
 /// An identity, as a transport established it. It is cheap to clone.
 #[derive(Debug, Clone)]
-pub struct Caller(Arc<Identity>);
+pub struct Caller(Arc<Identity>, Option<TraceId>);
 
 #[derive(Debug)]
 struct Identity {
@@ -51,7 +53,17 @@ impl Caller {
     pub fn new(subject: impl Into<String>, scopes: impl IntoIterator<Item = Scope>, access: Access) -> Self {
         let scopes = Vec::from_iter(scopes);
         let access = access.showing_contacts(scopes.contains(&Scope::Pii));
-        Self(Arc::new(Identity { subject: subject.into(), scopes, access }))
+        Self(Arc::new(Identity { subject: subject.into(), scopes, access }), None)
+    }
+
+    /// Gives the caller's calls this trace id in the logs, unless they have one. Anything but 32 hex digits is ignored.
+    #[must_use]
+    pub fn traced(self, trace_id: &str) -> Self {
+        Self(self.0, self.1.or_else(|| TraceId::parse(trace_id)))
+    }
+
+    pub(crate) fn trace_id(&self) -> Option<TraceId> {
+        self.1
     }
 
     /// The name that logs know the caller by.

@@ -3,11 +3,12 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
-use orders_domain::{Config, ConfigError, Lang, Shop};
+use orders_domain::{Config, ConfigError, Lang, Shop, read_section};
 
-use crate::Settings;
+use crate::{Settings, audit::Log};
 
 /// Which shop to serve, and how. The default is the demo.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -76,9 +77,9 @@ impl Flags {
     ///
     /// If a flag or a setting is wrong. The error names it, and the fix.
     pub fn load(&self) -> Result<Setup, SetupError> {
-        let (mut config, http) = match (&self.config, self.data.as_slice()) {
-            (None, []) => (Config::demo()?, None),
-            (None, paths) => (Config::from_data(paths.iter().cloned()), None),
+        let (mut config, Sections { http, audit }) = match (&self.config, self.data.as_slice()) {
+            (None, []) => (Config::demo()?, Sections::default()),
+            (None, paths) => (Config::from_data(paths.iter().cloned()), Sections::default()),
             (Some(path), []) => read_file(path)?,
             (Some(_), _) => return Err(SetupError::ConfigAndData),
         };
@@ -94,20 +95,43 @@ impl Flags {
         if let Some(as_of) = &self.as_of {
             config.set_as_of(as_of)?;
         }
-        let settings = Settings { show_pii: self.show_pii, ..Settings::default() };
+        let settings = Settings { show_pii: self.show_pii, audit: audit.map(Arc::new), ..Settings::default() };
         Ok(Setup { shop: Shop::open(config)?, settings, http })
     }
 }
 
-fn read_file(path: &Path) -> Result<(Config, Option<toml::Table>), SetupError> {
+/// The parts of the file that aren't about the shop.
+#[derive(Default)]
+struct Sections {
+    http: Option<toml::Table>,
+    audit: Option<Log>,
+}
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct AuditSection {
+    path: Option<PathBuf>,
+}
+
+fn read_file(path: &Path) -> Result<(Config, Sections), SetupError> {
     let text = fs::read_to_string(path).map_err(|cause| SetupError::Unreadable { path: path.to_owned(), cause })?;
     let mut table: toml::Table = text.parse().map_err(|error| syntax_error(path, &text, &error))?;
-    let http = match table.remove("http") {
-        None => None,
-        Some(toml::Value::Table(http)) => Some(http),
-        Some(_) => return Err(ConfigError::new("http", "expected a section; write its settings under [http]").into()),
-    };
-    Ok((Config::from_table(table, path.parent().unwrap_or(Path::new("")))?, http))
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let http = take_section(&mut table, "http")?;
+    let audit: AuditSection = read_section("audit", take_section(&mut table, "audit")?.unwrap_or_default())?;
+    if audit.path.as_ref().is_some_and(|file| file.file_name().is_none()) {
+        return Err(ConfigError::new("audit.path", "expected a file, such as \"audit.jsonl\"").into());
+    }
+    let audit = audit.path.map(|file| Log::file(folder.join(file)));
+    Ok((Config::from_table(table, folder)?, Sections { http, audit }))
+}
+
+fn take_section(file: &mut toml::Table, name: &str) -> Result<Option<toml::Table>, ConfigError> {
+    match file.remove(name) {
+        None => Ok(None),
+        Some(toml::Value::Table(section)) => Ok(Some(section)),
+        Some(_) => Err(ConfigError::new(name, format!("expected a section; write its settings under [{name}]"))),
+    }
 }
 
 /// Gives the place and the bare message, where toml's own display would print the line.

@@ -6,12 +6,17 @@ use std::panic::AssertUnwindSafe;
 
 use futures_util::FutureExt;
 
-use crate::{Call, ErrorKind, Scope, ToolError, budget::ANSWER_BYTES};
+use crate::{Call, ErrorKind, Scope, ToolError, audit::audited, budget::ANSWER_BYTES};
 
-/// Something that the guard can hold to the size budget.
+/// Something that the guard can hold to the size budget, and audit.
 pub(crate) trait Answer {
     /// Its length as JSON.
     fn bytes(&self) -> usize;
+
+    /// The orders that it tells of.
+    fn order_ids(&self) -> Vec<&str> {
+        Vec::new()
+    }
 }
 
 impl Answer for String {
@@ -22,6 +27,16 @@ impl Answer for String {
 
 /// Runs `work`, named `name` in the log, if the caller has `scope`. Work that is cancelled or late is dropped.
 pub(crate) async fn guard<T: Answer>(
+    call: &Call,
+    name: &str,
+    scope: Scope,
+    cancelled: impl Future<Output = ()>,
+    work: impl Future<Output = Result<T, ToolError>>,
+) -> Result<T, ToolError> {
+    audited(call, name, within_limits(call, name, scope, cancelled, work)).await
+}
+
+async fn within_limits<T: Answer>(
     call: &Call,
     name: &str,
     scope: Scope,
@@ -42,13 +57,13 @@ pub(crate) async fn guard<T: Answer>(
         }
         () = cancelled => Err(call.error(ErrorKind::Cancelled, "cancelled", &[])),
         () = async { tokio::time::sleep(deadline).await } => {
-            tracing::warn!(call = name, ?deadline, "a call ran out of time");
+            tracing::warn!(?deadline, "a call ran out of time");
             Err(call.error(ErrorKind::TimedOut, "timed-out", &[("seconds", &deadline.as_secs_f64().to_string())]))
         }
     }?;
 
     if answer.bytes() > ANSWER_BYTES {
-        tracing::warn!(call = name, bytes = answer.bytes(), "an answer was over the size budget");
+        tracing::warn!(bytes = answer.bytes(), "an answer was over the size budget");
         return Err(call.error(ErrorKind::TooLarge, "too-large", &[("bytes", &ANSWER_BYTES.to_string())]));
     }
     Ok(answer)

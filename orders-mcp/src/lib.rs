@@ -16,6 +16,7 @@
 //! # }
 //! ```
 
+mod audit;
 mod budget;
 mod call;
 mod caller;
@@ -31,6 +32,7 @@ mod resources;
 mod server;
 mod tool;
 mod tools;
+mod trace;
 
 pub use call::Call;
 pub use caller::{Caller, Scope};

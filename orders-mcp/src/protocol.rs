@@ -11,7 +11,13 @@ use rmcp::{
     service::RequestContext,
 };
 
-use crate::{Call, ErrorKind, Scope, Server, ToolError, guard::guard, prompts, resources};
+use crate::{
+    Call, ErrorKind, Scope, Server, ToolError,
+    audit::{GET_PROMPT, READ_RESOURCE},
+    guard::guard,
+    prompts,
+    resources::{self, Document},
+};
 
 /// How long a client may keep a list. Lists change only with a restart, but they depend on who asks.
 const LIST_TTL_MS: u64 = 300_000;
@@ -29,13 +35,13 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, _: Paging, context: Context) -> Result<ListToolsResult, ErrorData> {
-        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let call = self.admit(&context, None)?;
         let tools = self.tools_for(call.caller()).map(|tool| tool.definition().clone()).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Result<CallToolResponse, ErrorData> {
-        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let call = self.admit(&context, Some(&request.name))?;
         let arguments = request.arguments.unwrap_or_default();
         let result = match self.run_tool(&call, &request.name, arguments, context.ct.cancelled()).await {
             Ok(reply) => {
@@ -71,10 +77,10 @@ impl ServerHandler for Server {
         ReadResourceRequestParams { uri, .. }: ReadResourceRequestParams,
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let call = self.admit(&context, Some(READ_RESOURCE))?;
         let read = resources::read(&call, &uri);
-        match guard(&call, "resources/read", Scope::Read, context.ct.cancelled(), read).await {
-            Ok(text) => {
+        match guard(&call, READ_RESOURCE, Scope::Read, context.ct.cancelled(), read).await {
+            Ok(Document { text, .. }) => {
                 let contents = ResourceContents::text(text, uri).with_mime_type(resources::MARKDOWN);
                 Ok(ReadResourceResult::new(vec![contents]).with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
             }
@@ -98,16 +104,28 @@ impl ServerHandler for Server {
         GetPromptRequestParams { name, arguments, .. }: GetPromptRequestParams,
         context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let call = self.admit(&context, Some(GET_PROMPT))?;
         let write = async { prompts::write(&call, &name, arguments.unwrap_or_default()) };
-        let text = guard(&call, "prompts/get", Scope::Read, context.ct.cancelled(), write).await.map_err(refusal)?;
+        let text = guard(&call, GET_PROMPT, Scope::Read, context.ct.cancelled(), write).await.map_err(refusal)?;
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
     }
 }
 
 impl Server {
+    /// The call that a request makes, or its refusal if it comes from nobody.
+    fn admit(&self, context: &Context, tool: Option<&str>) -> Result<Call, ErrorData> {
+        let trace_id = context.meta.get_traceparent().and_then(|traceparent| traceparent.split('-').nth(1));
+        match self.identify(&context.extensions) {
+            Ok(call) => Ok(Call { caller: call.caller.traced(trace_id.unwrap_or_default()), ..call }),
+            Err(error) => {
+                self.record_refusal(None, tool, "unauthenticated", trace_id);
+                Err(refusal(error))
+            }
+        }
+    }
+
     fn list_for_readers<T>(&self, context: &Context, list: fn(&Call) -> Vec<T>) -> Result<Vec<T>, ErrorData> {
-        let call = self.identify(&context.extensions).map_err(refusal)?;
+        let call = self.admit(context, None)?;
         Ok(if call.caller().has(Scope::Read) { list(&call) } else { Vec::new() })
     }
 }

@@ -4,7 +4,7 @@ use orders_domain::LookupError;
 use percent_encoding::percent_decode_str;
 use rmcp::model::{Resource, ResourceTemplate};
 
-use crate::{Call, ErrorKind, ToolError, report, tools::order_error};
+use crate::{Call, ErrorKind, ToolError, guard::Answer, report, tools::order_error};
 
 /// The type of every resource.
 pub(crate) const MARKDOWN: &str = "text/markdown";
@@ -13,6 +13,22 @@ pub(crate) const HANDBOOK: &str = "orders://sop/aftersale-codes";
 
 /// What comes before the number in an order's address.
 pub(crate) const ORDERS: &str = "orders://orders/";
+
+/// A resource's text, and the order that it is about.
+pub(crate) struct Document {
+    pub(crate) text: String,
+    order_id: Option<String>,
+}
+
+impl Answer for Document {
+    fn bytes(&self) -> usize {
+        crate::budget::json_len(&self.text)
+    }
+
+    fn order_ids(&self) -> Vec<&str> {
+        self.order_id.as_deref().into_iter().collect()
+    }
+}
 
 pub(crate) fn list(call: &Call) -> Vec<Resource> {
     let handbook = Resource::new(HANDBOOK, "aftersale-codes")
@@ -30,9 +46,9 @@ pub(crate) fn templates(call: &Call) -> Vec<ResourceTemplate> {
     vec![order]
 }
 
-pub(crate) async fn read(call: &Call, uri: &str) -> Result<String, ToolError> {
+pub(crate) async fn read(call: &Call, uri: &str) -> Result<Document, ToolError> {
     if uri == HANDBOOK {
-        Ok(call.shop().handbook())
+        Ok(Document { text: call.shop().handbook(), order_id: None })
     } else if let Some(encoded_id) = uri.strip_prefix(ORDERS) {
         order(call, encoded_id).await.map_err(|error| order_error(call, error))
     } else {
@@ -40,8 +56,8 @@ pub(crate) async fn read(call: &Call, uri: &str) -> Result<String, ToolError> {
     }
 }
 
-async fn order(call: &Call, encoded_id: &str) -> Result<String, LookupError> {
+async fn order(call: &Call, encoded_id: &str) -> Result<Document, LookupError> {
     let order_id = percent_decode_str(encoded_id).decode_utf8().map_err(|_| LookupError::InvalidId)?;
     let diagnosis = call.shop().diagnose(call.access(), &order_id).await?;
-    Ok(report::write(&diagnosis, call.shop().lang()))
+    Ok(Document { text: report::write(&diagnosis, call.shop().lang()), order_id: Some(diagnosis.order_id.to_string()) })
 }

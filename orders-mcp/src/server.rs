@@ -6,7 +6,14 @@ use orders_domain::{Access, Lang, Shop, Texts};
 use rmcp::model::{Extensions, JsonObject};
 use serde_json::Value;
 
-use crate::{Call, Caller, ErrorKind, Scope, Tool, ToolError, error::excerpt, guard::guard, tool::Reply, tools};
+use crate::{
+    Call, Caller, ErrorKind, Scope, Tool, ToolError,
+    audit::{Log, Observer, UNKNOWN_TOOL, audited},
+    error::excerpt,
+    guard::guard,
+    tool::Reply,
+    tools,
+};
 
 static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../texts/en.ftl"));
 static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../texts/zh.ftl"));
@@ -19,11 +26,19 @@ pub struct Settings {
     pub show_pii: bool,
     /// How long one call may take. The default, 30 s, is half of what most hosts wait.
     pub deadline: Duration,
+    pub(crate) audit: Option<Arc<Log>>,
+}
+
+impl Settings {
+    /// Sends the audit log to stderr, unless the configuration names a file for it.
+    pub fn audit_to_stderr_by_default(&mut self) {
+        self.audit.get_or_insert_with(|| Arc::new(Log::Stderr));
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { show_pii: false, deadline: Duration::from_secs(30) }
+        Self { show_pii: false, deadline: Duration::from_secs(30), audit: None }
     }
 }
 
@@ -42,6 +57,7 @@ struct Parts {
     settings: Settings,
     texts: &'static Texts,
     tools: Vec<Arc<Tool>>,
+    observer: Option<Observer>,
 }
 
 #[derive(Debug, Clone)]
@@ -55,7 +71,7 @@ enum Identification {
 pub fn build_server(shop: Shop, settings: Settings) -> Server {
     let texts = if shop.lang() == Lang::Zh { &CHINESE } else { &ENGLISH };
     let tools = tools::all(&shop, texts);
-    let parts = Arc::new(Parts { shop, settings, texts, tools: Vec::new() });
+    let parts = Arc::new(Parts { shop, settings, texts, tools: Vec::new(), observer: None });
     Server { parts, identification: Identification::Nobody }.with_tools(tools)
 }
 
@@ -68,6 +84,16 @@ impl Server {
             registered.retain(|earlier| earlier.name() != tool.name());
             registered.push(Arc::new(tool));
         }
+        self
+    }
+
+    /// Tells `observe` the tool, outcome and duration of each call, read and prompt, as for metrics.
+    ///
+    /// The words are those of the audit log, and never a caller's own. The outcome is `audit_failed` when the
+    /// line couldn't be written.
+    #[must_use]
+    pub fn observed_by(mut self, observe: impl Fn(&str, &'static str, Duration) + Send + Sync + 'static) -> Self {
+        Arc::make_mut(&mut self.parts).observer = Some(Observer(Arc::new(observe)));
         self
     }
 
@@ -99,7 +125,11 @@ impl Server {
         let arguments = match arguments {
             Value::Object(arguments) => arguments,
             Value::Null => JsonObject::new(),
-            _ => return Err(call.error(ErrorKind::InvalidArgument, "arguments-not-object", &[])),
+            _ => {
+                let error = call.error(ErrorKind::InvalidArgument, "arguments-not-object", &[]);
+                self.record_refusal(Some(caller), Some(tool), "invalid_argument", None);
+                return Err(error);
+            }
         };
         Ok(self.run_tool(&call, tool, arguments, std::future::pending()).await?.json)
     }
@@ -121,6 +151,14 @@ impl Server {
 
     pub(crate) fn settings(&self) -> &Settings {
         &self.parts.settings
+    }
+
+    pub(crate) fn observer(&self) -> Option<&Observer> {
+        self.parts.observer.as_ref()
+    }
+
+    pub(crate) fn has_tool(&self, name: &str) -> bool {
+        self.parts.tools.iter().any(|tool| tool.name() == name)
     }
 
     pub(crate) fn texts(&self) -> &'static Texts {
@@ -155,7 +193,8 @@ impl Server {
         let Some(tool) = self.parts.tools.iter().find(|tool| tool.name() == name) else {
             let known = self.tools_for(call.caller()).map(Tool::name).collect::<Vec<_>>().join(", ");
             let values = [("name", &*excerpt(name, 24)), ("known", &known)];
-            return Err(call.error(ErrorKind::UnknownTool, "tool-unknown", &values));
+            let error = call.error(ErrorKind::UnknownTool, "tool-unknown", &values);
+            return audited(call, UNKNOWN_TOOL, async { Err(error) }).await;
         };
         guard(call, tool.name(), tool.scope(), cancelled, tool.run(call, arguments)).await
     }

@@ -101,6 +101,7 @@ scope-missing = This needs the scope { $scope }, which you don't have. Ask whoev
 cancelled = The call was cancelled.
 timed-out = No answer came within { $seconds } s, so nothing is known either way. Try again shortly: the data may still be loading.
 too-large = The answer is over the limit of { $bytes } bytes. Ask for less, such as with a smaller limit.
+unaudited = The server can't write its audit log, so it gives no data. Tell whoever runs it; its log has the cause.
 internal = The server failed on this call, so nothing is known either way. Tell whoever runs it; its log has the cause.
 
 ## The resource template

@@ -101,6 +101,7 @@ scope-missing = 此操作需要权限 { $scope }，你没有该权限。请向�
 cancelled = 调用已取消。
 timed-out = { $seconds } 秒内没有得到结果，因此情况未知。数据可能仍在加载，请稍后重试。
 too-large = 结果超过 { $bytes } 字节的上限。请缩小范围，例如减小 limit。
+unaudited = 服务无法写入审计日志，因此不返回任何数据。请联系本服务的管理员，原因见服务日志。
 internal = 服务在处理这次调用时出错，因此情况未知。请联系本服务的管理员，原因见服务日志。
 
 ## The resource template

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 
 use super::{Config, Moment};
 
+const AUDIT_PATH: &str = "The file that gets a line for each call, relative to this one. \
+    Without it, orders-http writes to stderr and orders-stdio keeps no log.";
+
 impl Config {
     /// The JSON Schema of the whole file, in draft 7, which TOML editors read.
     pub fn schema() -> Value {
@@ -14,6 +17,12 @@ impl Config {
         let mut schema = settings.into_generator().into_root_schema_for::<Self>().to_value();
         schema["title"] = "orders.toml".into();
         schema["properties"]["http"] = json!({ "description": "The settings of orders-http.", "type": "object" });
+        schema["properties"]["audit"] = json!({
+            "description": "The audit log.",
+            "type": "object",
+            "additionalProperties": false,
+            "properties": { "path": { "description": AUDIT_PATH, "type": "string" } },
+        });
         // Its default exists for feeds that we make ourselves.
         schema["definitions"]["FeedConfig"]["required"] = json!(["source"]);
         schema

@@ -203,6 +203,10 @@ impl Answer for Reply {
     fn bytes(&self) -> usize {
         self.text.len()
     }
+
+    fn order_ids(&self) -> Vec<&str> {
+        crate::audit::order_ids_in(&self.json)
+    }
 }
 
 impl fmt::Debug for Tool {
