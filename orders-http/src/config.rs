@@ -1,7 +1,7 @@
 //! The `[http]` section of the configuration file.
 
 use std::net::{Ipv4Addr, SocketAddr};
-use std::num::NonZeroU16;
+use std::num::{NonZeroU16, NonZeroUsize};
 
 use orders_domain::ConfigError;
 use serde::{Deserialize, Deserializer, de};
@@ -25,6 +25,11 @@ pub struct Config {
     pub(crate) calls_per_minute: Option<u32>,
     /// More requests at once than this get a 503.
     pub(crate) max_in_flight: NonZeroU16,
+    /// Further connections wait until one closes.
+    pub(crate) max_connections: NonZeroUsize,
+    /// Where Prometheus may scrape, without a token. Nothing is counted without it.
+    #[serde(deserialize_with = "some_address")]
+    pub(crate) metrics_listen: Option<SocketAddr>,
     pub(crate) tokens: Vec<TokenEntry>,
     pub(crate) oauth: Option<oauth::Config>,
 }
@@ -37,6 +42,8 @@ impl Default for Config {
             allowed_origins: Vec::new(),
             calls_per_minute: None,
             max_in_flight: const { NonZeroU16::new(512).unwrap() },
+            max_connections: const { NonZeroUsize::new(10_000).unwrap() },
+            metrics_listen: None,
             tokens: Vec::new(),
             oauth: None,
         }
@@ -66,6 +73,10 @@ impl Config {
     pub fn parse_address(text: &str) -> Result<SocketAddr, &'static str> {
         text.parse().map_err(|_| "expected an IP address and a port, such as 127.0.0.1:3000")
     }
+}
+
+fn some_address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<SocketAddr>, D::Error> {
+    address(deserializer).map(Some)
 }
 
 fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::Error> {

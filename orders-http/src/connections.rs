@@ -1,12 +1,16 @@
 //! Accepts connections until told to stop, then lets them finish.
 
 use std::convert::Infallible;
+use std::num::NonZeroUsize;
 use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use futures_util::FutureExt;
 use hyper::Request;
 use hyper::body::Incoming;
+use hyper::header::{CONNECTION, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -15,65 +19,163 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
+use crate::metrics::Metrics;
 use crate::reply::Reply;
+use crate::write_deadline::WriteDeadline;
 
-/// How long a request's headers may take. hyper also closes a connection that is idle for this long.
-const HEADER_DEADLINE: Duration = Duration::from_secs(10);
+/// How long a client may take to send a request's headers, or to take an answer. hyper also closes a connection
+/// that is idle for this long.
+const CLIENT_DEADLINE: Duration = Duration::from_secs(10);
+
+/// How long idle connections outlive the signal to stop. Closing one races with the next request on it, so a proxy
+/// must be the one to close: its idle timeout has to be shorter than this.
+const IDLE_GRACE: Duration = Duration::from_secs(3);
 
 const MAX_HEADER_BYTES: usize = 64 * 1024;
 
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
-/// Answers requests until `shutdown`. Connections that are still busy `drain_deadline` later are cut.
+/// Descriptors that clients can't take from sources, the audit log and the metrics listener.
+const RESERVED_DESCRIPTORS: usize = 256;
+
+/// The longest queue of connections that Linux keeps by default.
+const MAX_QUEUED: usize = 4096;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    /// Further connections wait in the system's queue.
+    pub(crate) max_connections: NonZeroUsize,
+    /// How long the last call may take after the signal to stop.
+    pub(crate) drain_deadline: Duration,
+}
+
+/// Raises the process's limit on descriptors, and returns how many of the `wanted` connections fit under it.
+pub(crate) fn make_room_for(wanted: NonZeroUsize) -> NonZeroUsize {
+    let needed = wanted.get().saturating_add(RESERVED_DESCRIPTORS);
+    let allowed = match rlimit::increase_nofile_limit(needed as u64) {
+        Ok(allowed) => usize::try_from(allowed).unwrap_or(usize::MAX),
+        Err(error) => {
+            tracing::warn!(%error, needed, "can't raise the limit on open files");
+            return wanted;
+        }
+    };
+    if allowed >= needed {
+        return wanted;
+    }
+    let fitting = allowed - RESERVED_DESCRIPTORS.min(allowed / 2);
+    let max_connections = NonZeroUsize::new(fitting).unwrap_or(NonZeroUsize::MIN).min(wanted);
+    tracing::warn!(max_connections, needed, "the hard limit on open files caps connections; raise it (ulimit -Hn)");
+    max_connections
+}
+
+/// Answers requests until `shutdown`, and then those that clients sent before they could know.
 pub(crate) async fn serve<A, F>(
     listener: TcpListener,
     answer: A,
     shutdown: impl Future<Output = ()>,
-    drain_deadline: Duration,
+    limits: Limits,
+    metrics: Option<Arc<Metrics>>,
 ) where
     A: Fn(Request<Incoming>) -> F + Clone + Send + 'static,
     F: Future<Output = Reply> + Send + 'static,
 {
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_DEADLINE).max_buf_size(MAX_HEADER_BYTES);
-    let service = service_fn(move |request| answer(request).map(Ok::<_, Infallible>));
-
-    let graceful = GracefulShutdown::new();
-    let mut connections = JoinSet::new();
+    let mut connections = Connections::new(answer, metrics);
     let mut shutdown = pin!(shutdown);
     loop {
         tokio::select! {
             () = &mut shutdown => break,
-            stream = accept(&listener) => {
-                connections.spawn(graceful.watch(http.serve_connection(TokioIo::new(stream), service.clone())));
+            stream = accept(&listener), if connections.tasks.len() < limits.max_connections.get() => {
+                connections.open(stream);
             }
-            // How a connection ended is its client's business; this only frees its task.
-            Some(_) = connections.join_next() => {}
+            // How a connection ended is its client's business; this only frees its place.
+            Some(_) = connections.tasks.join_next() => {}
         }
     }
 
-    drop(listener);
-    if timeout(drain_deadline, graceful.shutdown()).await.is_err() {
-        tracing::warn!("stopped with calls unanswered after {drain_deadline:?}");
+    connections.shared.is_stopping.store(true, Ordering::Relaxed);
+    close(listener).into_iter().for_each(|stream| connections.open(stream));
+    connections.drain(limits.drain_deadline).await;
+}
+
+struct Connections<A> {
+    answer: A,
+    shared: Arc<Shared>,
+    http: http1::Builder,
+    graceful: GracefulShutdown,
+    tasks: JoinSet<()>,
+}
+
+struct Shared {
+    is_stopping: AtomicBool,
+    metrics: Option<Arc<Metrics>>,
+}
+
+impl<A, F> Connections<A>
+where
+    A: Fn(Request<Incoming>) -> F + Clone + Send + 'static,
+    F: Future<Output = Reply> + Send + 'static,
+{
+    fn new(answer: A, metrics: Option<Arc<Metrics>>) -> Self {
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(CLIENT_DEADLINE).max_buf_size(MAX_HEADER_BYTES);
+        let shared = Arc::new(Shared { is_stopping: AtomicBool::new(false), metrics });
+        Self { answer, shared, http, graceful: GracefulShutdown::new(), tasks: JoinSet::new() }
     }
-    connections.shutdown().await;
+
+    fn open(&mut self, stream: TcpStream) {
+        // This fails only on a connection that is already lost, which hyper will find.
+        let _ = stream.set_nodelay(true);
+        let (answer, shared) = (self.answer.clone(), Arc::clone(&self.shared));
+        let service = service_fn(move |request| {
+            let shared = Arc::clone(&shared);
+            answer(request).map(move |reply| Ok::<_, Infallible>(shared.send_off(reply)))
+        });
+        let stream = TokioIo::new(WriteDeadline::new(stream, CLIENT_DEADLINE));
+        let counted = self.shared.metrics.as_ref().map(|metrics| metrics.count_connection());
+        self.tasks.spawn(self.graceful.watch(self.http.serve_connection(stream, service)).map(|_| drop(counted)));
+    }
+
+    async fn drain(mut self, deadline: Duration) {
+        tracing::info!(connections = self.tasks.len(), "stopping");
+        let _ = timeout(IDLE_GRACE, async { while self.tasks.join_next().await.is_some() {} }).await;
+        if timeout(deadline, self.graceful.shutdown()).await.is_err() {
+            tracing::warn!("stopped with calls unanswered after {deadline:?}");
+        }
+        self.tasks.shutdown().await;
+    }
+}
+
+impl Shared {
+    fn send_off(&self, mut reply: Reply) -> Reply {
+        if let Some(metrics) = &self.metrics {
+            metrics.count_response(reply.status());
+        }
+        if self.is_stopping.load(Ordering::Relaxed) {
+            reply.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+        }
+        reply
+    }
 }
 
 /// The next connection. Failures pass, as when descriptors run out, so they are waited out.
 async fn accept(listener: &TcpListener) -> TcpStream {
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => {
-                // This fails only on a connection that is already lost, which hyper will find.
-                let _ = stream.set_nodelay(true);
-                return stream;
-            }
+            Ok((stream, _)) => return stream,
             Err(error) => {
                 tracing::warn!(%error, "can't accept a connection");
                 sleep(ACCEPT_RETRY).await;
             }
         }
     }
+}
+
+/// Stops listening, and returns the connections in the system's queue: their clients may have sent a request.
+fn close(listener: TcpListener) -> Vec<TcpStream> {
+    // tokio wouldn't ask the system unless it had already heard of a connection.
+    let Ok(listener) = listener.into_std() else { return Vec::new() };
+    let queued = listener.incoming().take(MAX_QUEUED).map_while(Result::ok);
+    queued.flat_map(|stream| stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream))).collect()
 }
 
 #[cfg(test)]
@@ -95,7 +197,8 @@ mod tests {
             call_began.cancel();
             std::future::pending()
         };
-        let serving = serve(listener, never_answer, shutdown, Duration::from_millis(20));
+        let limits = Limits { max_connections: NonZeroUsize::MIN, drain_deadline: Duration::from_millis(20) };
+        let serving = serve(listener, never_answer, shutdown, limits, None);
 
         timeout(Duration::from_secs(60), serving).await.expect("the drain has a deadline");
         assert_eq!(client.read(&mut [0; 1]).await.unwrap(), 0, "the connection is closed");

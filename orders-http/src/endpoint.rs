@@ -16,6 +16,7 @@ use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde::Deserialize;
 use tokio::sync::Semaphore;
 
+use crate::health::{self, Health};
 use crate::identity::Identities;
 use crate::rate::RateLimit;
 use crate::reply::{Refusal, Reply, reply};
@@ -29,6 +30,7 @@ pub(crate) struct Endpoint {
     server: Server,
     mcp: StreamableHttpService<Server, NeverSessionManager>,
     site: Site,
+    health: Health,
     identities: Identities,
     rate: Option<RateLimit>,
     in_flight: Semaphore,
@@ -48,6 +50,7 @@ impl Endpoint {
             .with_max_request_body_bytes(body::MAX_BYTES);
         let for_request = server.clone();
         Ok(Self {
+            health: Health::new(server.shop().clone()),
             server,
             mcp: StreamableHttpService::new(move || Ok(for_request.clone()), Arc::default(), transport),
             site,
@@ -66,6 +69,8 @@ impl Endpoint {
         let outcome = match (request.uri().path(), self.identities.metadata()) {
             _ if request.method() == Method::OPTIONS && origin.is_some() => Ok(reply(StatusCode::OK, "text/plain", "")),
             (path, _) if self.site.is_mcp(path) => self.answer_mcp(request).await,
+            (health::ALIVE_PATH, _) => Ok(Health::alive()),
+            (health::READY_PATH, _) => Ok(self.health.ready().await),
             (path, Some(metadata)) if self.site.is_metadata(path) => {
                 let is_admitted = self.site.admits(request.headers());
                 is_admitted

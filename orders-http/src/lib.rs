@@ -12,25 +12,32 @@ mod body;
 mod config;
 mod connections;
 mod endpoint;
+mod health;
 mod identity;
 mod listen;
+mod metrics;
 mod oauth;
 mod rate;
 mod reply;
 mod signal;
 mod site;
 mod token;
+mod write_deadline;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
 use orders_mcp::Server;
 use tokio::net::TcpListener;
+use tokio::task::JoinSet;
 
 pub use crate::config::Config;
+use crate::connections::Limits;
 use crate::endpoint::Endpoint;
 pub use crate::endpoint::MCP_PATH;
 pub use crate::listen::{ListenError, bind};
+use crate::metrics::Metrics;
 pub use crate::signal::termination;
 pub use crate::token::NewToken;
 
@@ -55,6 +62,8 @@ pub async fn serve(
 pub struct Service {
     endpoint: Arc<Endpoint>,
     listener: TcpListener,
+    max_connections: NonZeroUsize,
+    metrics: Option<(Arc<Metrics>, TcpListener)>,
 }
 
 impl Service {
@@ -63,18 +72,35 @@ impl Service {
     /// # Errors
     ///
     /// If a setting is wrong, or other machines can reach `listener` though nobody is authenticated.
-    pub fn new(server: Server, config: &Config, listener: TcpListener) -> Result<Self, ListenError> {
+    pub fn new(mut server: Server, config: &Config, listener: TcpListener) -> Result<Self, ListenError> {
         let address = listener.local_addr().map_err(ListenError::NoAddress)?;
         listen::require_safe(address, config)?;
-        Ok(Self { endpoint: Arc::new(Endpoint::new(server, config, address)?), listener })
+        let scraped_at = config.metrics_listen.map(listen::bind_for_metrics).transpose()?;
+        let metrics = scraped_at.map(|listener| (Arc::new(Metrics::new()), listener));
+        if let Some((metrics, _)) = &metrics {
+            let metrics = Arc::clone(metrics);
+            server = server.observed_by(move |tool, outcome, duration| metrics.count_call(tool, outcome, duration));
+        }
+        let endpoint = Arc::new(Endpoint::new(server, config, address)?);
+        Ok(Self { endpoint, listener, max_connections: config.max_connections, metrics })
     }
 
     /// Serves until `shutdown` completes, then gives calls in flight 30 seconds to finish.
+    ///
+    /// It raises the process's soft limit on open files to fit `max_connections`.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Self { endpoint, listener } = self;
+        let Self { endpoint, listener, max_connections, metrics } = self;
+        let limits =
+            Limits { max_connections: connections::make_room_for(max_connections), drain_deadline: DRAIN_DEADLINE };
+        // Dropping the set ends the task, so metrics can be scraped to the end of the drain and no longer.
+        let mut scrapes = JoinSet::new();
+        let metrics = metrics.map(|(metrics, listener)| {
+            scrapes.spawn(Arc::clone(&metrics).serve(listener));
+            metrics
+        });
         let shop = endpoint.server().shop().clone();
         tokio::spawn(async move { shop.warm_up().await });
         let answer = move |request| Arc::clone(&endpoint).answer(request);
-        connections::serve(listener, answer, shutdown, DRAIN_DEADLINE).await;
+        connections::serve(listener, answer, shutdown, limits, metrics).await;
     }
 }

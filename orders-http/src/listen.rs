@@ -28,6 +28,14 @@ pub enum ListenError {
         /// What the system said.
         cause: io::Error,
     },
+    /// The system refused the address for metrics.
+    #[error("can't serve metrics on {address}: {cause}. Choose another address for http.metrics_listen")]
+    MetricsUnavailable {
+        /// The address that was asked for.
+        address: SocketAddr,
+        /// What the system said.
+        cause: io::Error,
+    },
     /// The listener can't tell where it listens.
     #[error("can't read the listener's address")]
     NoAddress(#[source] io::Error),
@@ -45,6 +53,13 @@ pub async fn bind(config: &Config) -> Result<TcpListener, ListenError> {
     let address = config.listen;
     require_safe(address, config)?;
     TcpListener::bind(address).await.map_err(|cause| ListenError::Unavailable { address, cause })
+}
+
+/// Any address will do, since metrics hold nothing about orders or callers.
+pub(crate) fn bind_for_metrics(address: SocketAddr) -> Result<TcpListener, ListenError> {
+    std::net::TcpListener::bind(address)
+        .and_then(|listener| listener.set_nonblocking(true).and_then(|()| TcpListener::from_std(listener)))
+        .map_err(|cause| ListenError::MetricsUnavailable { address, cause })
 }
 
 pub(crate) fn require_safe(address: SocketAddr, config: &Config) -> Result<(), ListenError> {

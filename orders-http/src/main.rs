@@ -1,5 +1,7 @@
 //! `orders-http`: serves the orders MCP server at `/mcp`.
 
+mod logging;
+
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::process::ExitCode;
@@ -7,9 +9,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use orders_http::{Config, MCP_PATH, NewToken, Service};
 use orders_mcp::{Flags, build_server};
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
+use tracing::level_filters::LevelFilter;
 
 /// Answers a shop's after-sales questions as an MCP server over HTTP.
 #[derive(Parser)]
@@ -18,6 +18,10 @@ struct Cli {
     /// The address to serve, loopback unless tokens are configured; port 0 picks a free one. Default: `http.listen`, else 127.0.0.1:3000
     #[arg(long, value_name = "IP:PORT", value_parser = Config::parse_address)]
     listen: Option<SocketAddr>,
+
+    /// How much to log: off, error, warn, info, debug or trace. Libraries log only their errors
+    #[arg(long, value_name = "LEVEL", env = "ORDERS_LOG", default_value = "info")]
+    log: LevelFilter,
 
     #[command(flatten)]
     flags: Flags,
@@ -37,9 +41,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    // rmcp's warnings quote what clients sent.
-    let levels = Targets::new().with_default(Level::WARN).with_target("rmcp", Level::ERROR);
-    tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(io::stderr)).with(levels).init();
+    logging::start(cli.log);
 
     match run(cli) {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,6 +1,7 @@
 //! The answers that never reach rmcp.
 
 use std::convert::Infallible;
+use std::fmt::Display;
 
 use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
@@ -62,10 +63,14 @@ impl Refusal {
 
 impl From<Refusal> for Reply {
     fn from(refusal: Refusal) -> Self {
-        let mut reply = reply(refusal.status(), "text/plain; charset=utf-8", format!("{refusal}\n"));
+        let mut reply = text(refusal.status(), &refusal);
         reply.headers_mut().extend(refusal.header());
         reply
     }
+}
+
+pub(crate) fn text(status: StatusCode, line: impl Display) -> Reply {
+    reply(status, "text/plain; charset=utf-8", format!("{line}\n"))
 }
 
 pub(crate) fn reply(status: StatusCode, content_type: &'static str, body: impl Into<Bytes>) -> Reply {

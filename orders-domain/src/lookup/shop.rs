@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use futures_util::stream::FuturesUnordered;
+use futures_util::{FutureExt, StreamExt};
 use smol_str::SmolStr;
 
 use super::gather::{EVERYTHING, Gathered, Unknown};
@@ -11,7 +13,7 @@ use crate::config::{Config, ConfigError, Ids, Pattern};
 use crate::model::{Case, Gap, Id, Kind, Label};
 use crate::rules::Rulebook;
 use crate::source::key::tidied;
-use crate::source::{Sources, View};
+use crate::source::{OpenFeed, Sources, View};
 
 /// A shop's sources and rules. It is cheap to clone.
 #[derive(Clone)]
@@ -64,6 +66,13 @@ impl Shop {
     /// Whether a lookup would have to wait for files to load.
     pub fn is_loading(&self) -> bool {
         self.0.sources.is_loading()
+    }
+
+    /// Whether an orders feed answers now. It asks live sources for a row, and doesn't wait for files to load.
+    pub async fn is_ready(&self) -> bool {
+        let Some(view) = self.0.sources.view().now_or_never() else { return false };
+        let probes: FuturesUnordered<_> = view.feeds_of(Kind::Orders).map(OpenFeed::answers).collect();
+        probes.any(std::future::ready).await
     }
 
     /// Whether this is the built-in demo.

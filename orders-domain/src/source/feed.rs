@@ -90,6 +90,14 @@ impl OpenFeed {
         })
     }
 
+    /// Whether it can be read now. An API without a listing is asked for an order, which needn't exist.
+    pub(crate) async fn answers(&self) -> bool {
+        match self.reader.read(Query::Sample(1)).await {
+            Err(Failure::NoKey(_)) => self.rows_by(Column::OrderId, &["0".into()]).await.is_ok(),
+            sample => sample.is_ok(),
+        }
+    }
+
     /// The rows that really hold one of `values`. A database may be laxer: MariaDB matches `12abc` to 12.
     pub(crate) async fn rows_by(&self, column: Column, values: &[SmolStr]) -> Result<Selection, Failure> {
         let mut selection = self.reader.read(Query::By(column, values)).await?;

@@ -25,7 +25,7 @@ pub(crate) fn binary(args: &[&str]) -> Command {
 
 pub(crate) fn binary_without_an_address() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_orders-http"));
-    for variable in ["ORDERS_CONFIG", "ORDERS_DATA", "DOCS_PATH"] {
+    for variable in ["ORDERS_CONFIG", "ORDERS_DATA", "DOCS_PATH", "ORDERS_LOG"] {
         command.env_remove(variable);
     }
     command
@@ -40,7 +40,11 @@ pub(crate) struct Server {
 
 impl Server {
     pub(crate) fn start(args: &[&str]) -> Self {
-        let mut process = binary(args).stderr(Stdio::piped()).spawn().unwrap();
+        Self::spawn(binary(args))
+    }
+
+    pub(crate) fn spawn(mut command: Command) -> Self {
+        let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
         let (mut stderr, mut first_line) = (BufReader::new(process.stderr.take().unwrap()), String::new());
         stderr.read_line(&mut first_line).unwrap();
         let url = first_line.split_once("http://").and_then(|(_, url)| url.strip_suffix("/mcp\n"));
@@ -49,9 +53,12 @@ impl Server {
     }
 
     pub(crate) fn connect(&self) -> Connection {
-        let stream = TcpStream::connect(self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        Connection(BufReader::new(stream))
+        Connection::to(self.address)
+    }
+
+    /// The lines on stderr that haven't been read yet.
+    pub(crate) fn log(&mut self) -> impl Iterator<Item = String> {
+        self.stderr.by_ref().lines().map(Result::unwrap)
     }
 
     /// The head of a good request for a body of `length` bytes, but for `changes`. An empty value drops a header.
@@ -91,6 +98,12 @@ pub(crate) struct Reply {
 }
 
 impl Connection {
+    pub(crate) fn to(address: SocketAddr) -> Self {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        Self(BufReader::new(stream))
+    }
+
     pub(crate) fn write(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
         self.0.get_mut().write_all(bytes.as_ref()).unwrap();
         self

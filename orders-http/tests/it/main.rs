@@ -6,4 +6,5 @@ mod client;
 #[path = "../../../orders-stdio/tests/it/either_transport.rs"]
 mod either_transport;
 mod lifetime;
+mod operations;
 mod requests;

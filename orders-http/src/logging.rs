@@ -1,0 +1,29 @@
+//! The log on stderr: JSON lines, or plain text on a terminal.
+
+use std::io::{self, IsTerminal};
+
+use tracing::Metadata;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::filter_fn;
+use tracing_subscriber::fmt;
+use tracing_subscriber::prelude::*;
+
+pub(crate) fn start(level: LevelFilter) {
+    let lines = fmt::layer().with_writer(io::stderr);
+    let log = tracing_subscriber::registry().with(filter_fn(move |metadata| is_logged(metadata, level)));
+    if io::stderr().is_terminal() {
+        log.with(lines).init();
+    } else {
+        log.with(lines.json().flatten_event(true).with_span_list(false)).init();
+    }
+}
+
+fn is_logged(metadata: &Metadata<'_>, level: LevelFilter) -> bool {
+    if metadata.target().starts_with("orders_") {
+        // Spans at any level, so that an error still carries its trace id.
+        metadata.is_span() || *metadata.level() <= level
+    } else {
+        // Below errors, libraries quote requests, URLs and statements.
+        metadata.is_event() && *metadata.level() <= level.min(LevelFilter::ERROR)
+    }
+}
