@@ -20,6 +20,11 @@ pub(super) enum SpellingError {
          download the file again, and don't save it from Excel"
     )]
     DestroyedId { place: String, value: String },
+    #[error(
+        "{place}: {value:?} may start with its year or its day; save the file with four-digit years, \
+         or set the source's `date_order` to \"dmy\" if the day comes first"
+    )]
+    YearOrDay { place: String, value: String },
     #[error("the table can't be rewritten: it holds more than 4 GiB of text; split it")]
     Full,
 }
@@ -46,7 +51,7 @@ impl Respelling {
                 source.decimal.map_or_else(|| decide(table, column), Ok).map(Self::Number)
             }
             Content::Time if !values.all(is_clean_time) => {
-                source.date_order.map_or_else(|| decide(table, column), Ok).map(Self::Time)
+                source.date_order.map_or_else(|| decide_date_order(table, column), Ok).map(Self::Time)
             }
             _ => Ok(Self::Keep),
         }
@@ -151,6 +156,22 @@ pub(super) fn infer(table: &Table, column: usize) -> Option<Content> {
         Some(Content::Number)
     } else {
         mostly(&is_time).then_some(Content::Time)
+    }
+}
+
+/// A column of dates such as `26/09/15` isn't day-first merely because no month is 26.
+fn decide_date_order(table: &Table, column: usize) -> Result<DateOrder, SpellingError> {
+    let may_start_with_a_year = |cell: &str| {
+        let parts: Vec<&str> = cell.split([' ', 'T']).take(1).flat_map(|date| date.split(['/', '-', '.'])).collect();
+        let is_short = |part: &str| (1..=2).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
+        matches!(parts[..], [year, month, day] if year.len() == 2 && year >= "20" && is_short(month) && is_short(day))
+    };
+    let mut values = table.grid.values(column).filter(|cell| !is_placeholder(cell)).peekable();
+    match values.peek().copied() {
+        Some(value) if values.all(may_start_with_a_year) => {
+            Err(SpellingError::YearOrDay { place: place(table, column), value: value.to_owned() })
+        }
+        _ => decide(table, column),
     }
 }
 

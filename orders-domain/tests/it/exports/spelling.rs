@@ -43,6 +43,7 @@ async fn doubt_names_the_file_the_column_a_value_and_the_fix() {
         ("A,paid,\"1,234\",", ["\"amount\"", "1,234", "`decimal`"]),
         ("A,paid,5,03/04/2026", ["\"created_at\"", "03/04/2026", "`date_order`"]),
         ("A,paid,5,03/04/2026\nB,paid,5,13/04/2026\nC,paid,5,04/13/2026", ["13/04/2026", "04/13/2026", "`date_order`"]),
+        ("A,paid,5,26/09/15 9:30\nB,paid,5,25/12/30", ["26/09/15", "year or its day", "four-digit"]),
         ("A,paid,5,\n5.37518E+12,paid,5,", ["\"order_id\"", "5.37518E+12", "download the file again"]),
     ] {
         for message in read("", rows).await {
