@@ -39,6 +39,11 @@ fn the_http_section_is_read_and_checked() {
     };
     check("listen = '0.0.0.0:0'", &["0.0.0.0:0", "authentication"]);
     check("listen = 8080", &["http.listen", "such as 127.0.0.1:3000"]);
+    check("listen = '0.0.0.0:0'", &["orders-http token NAME"]);
+    check("public_url = 'shop.example'", &["http.public_url", "https://"]);
+    check("allowed_origins = ['*']", &["http.allowed_origins"]);
+    check("tokens = [{ name = 'a', sha256 = 'secret', scopes = [] }]", &["http.tokens.sha256", "64 hex digits"]);
+    check("oauth.issuer = 'https://login.example'", &["http.public_url", "audience"]);
     check("lisen = '127.0.0.1:0'", &["lisen", "listen"]);
 
     let overridden = shop("listen = '0.0.0.0:0'");

@@ -8,3 +8,5 @@ mod either_transport;
 mod lifetime;
 mod operations;
 mod requests;
+#[cfg(feature = "rest")]
+mod tokens;
