@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use http_body_util::Full;
 use hyper::body::Incoming;
-use hyper::header::{ACCEPT, AUTHORIZATION, HeaderValue};
+use hyper::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue};
 use hyper::http::request::Parts;
 use hyper::{Method, Request, StatusCode};
 use orders_domain::ConfigError;
@@ -88,16 +88,20 @@ impl Endpoint {
 
     async fn answer_mcp(&self, request: Request<Incoming>) -> Result<Reply, Refusal> {
         let (mut head, body) = request.into_parts();
-        // AUDIT: take the trace id from `traceparent`, and record the refusals below.
+        let trace_id = trace_id(&head.headers);
+        let record = |caller: Option<&Caller>, tool: Option<&str>, refusal: &Refusal| {
+            self.server.record_refusal(caller, tool, refusal.outcome(), Some(trace_id));
+        };
         let caller = self.identities.identify(&head.headers).await;
-        let caller =
-            caller.map_err(|refusal| if self.site.admits(&head.headers) { refusal } else { Refusal::Foreign })?;
-        let body = body::read(body).await?;
+        let caller = caller.map_err(|refusal| if self.site.admits(&head.headers) { refusal } else { Refusal::Foreign });
+        let caller = caller.inspect_err(|refusal| record(None, None, refusal))?.traced(trace_id);
+        let body = body::read(body).await.inspect_err(|refusal| record(Some(&caller), None, refusal))?;
         // What doesn't parse here is rmcp's to refuse, and the guard checks scopes again.
         let message: Message = serde_json::from_slice(&body).unwrap_or_default();
-        self.admit(&caller, &message)?;
+        let record = |refusal: &Refusal| record(Some(&caller), message.tool(), refusal);
+        self.admit(&caller, &message).inspect_err(record)?;
         // Taken last, so that neither a stranger nor a stalled body can hold a place.
-        let _place = self.in_flight.try_acquire().map_err(|_| Refusal::Busy)?;
+        let _place = self.in_flight.try_acquire().map_err(|_| Refusal::Busy).inspect_err(record)?;
 
         // rmcp wants both types named and refuses even `*/*`, though the answer is JSON whatever is asked for.
         head.headers.insert(ACCEPT, const { HeaderValue::from_static("application/json, text/event-stream") });
@@ -120,6 +124,11 @@ impl Endpoint {
     }
 }
 
+/// The second field of `traceparent`, unchecked, or nothing.
+fn trace_id(headers: &HeaderMap) -> &str {
+    headers.get("traceparent").and_then(|value| value.to_str().ok()?.split('-').nth(1)).unwrap_or_default()
+}
+
 /// What a request asks for, by its body. The `Mcp-Name` header isn't held to the body in older revisions.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -128,6 +137,17 @@ struct Message<'a> {
     method: Cow<'a, str>,
     #[serde(borrow)]
     params: Named<'a>,
+}
+
+impl Message<'_> {
+    /// What the audit log calls it.
+    fn tool(&self) -> Option<&str> {
+        match &*self.method {
+            "tools/call" => Some(&self.params.name),
+            method @ ("resources/read" | "prompts/get") => Some(method),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]

@@ -62,10 +62,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         )?;
         return Ok(write!(io::stdout(), "{}", token.entry)?);
     }
-    let setup = cli.flags.load()?;
+    let mut setup = cli.flags.load()?;
     let mut config = Config::from_section(setup.http)?;
     config.listen = cli.listen.unwrap_or(config.listen);
-    // AUDIT: send the audit log to stderr by default here.
+    setup.settings.audit_to_stderr_by_default();
     let server = build_server(setup.shop, setup.settings);
 
     let runtime = tokio::runtime::Runtime::new()?;

@@ -49,6 +49,18 @@ impl Refusal {
         }
     }
 
+    /// Its word in the audit log.
+    pub(crate) fn outcome(&self) -> &'static str {
+        match self {
+            Self::UnknownPath | Self::BodyTooLarge | Self::BodyStalled | Self::BodyBroken => "bad_request",
+            Self::Unauthenticated { .. } => "unauthenticated",
+            Self::Foreign => "foreign_origin",
+            Self::MissingScope { .. } => "denied",
+            Self::OverRate(_) => "rate_limited",
+            Self::Busy => "busy",
+        }
+    }
+
     fn header(self) -> Option<(HeaderName, HeaderValue)> {
         match self {
             Self::Unauthenticated { challenge } | Self::MissingScope { challenge, .. } => {

@@ -157,10 +157,6 @@ impl Server {
         self.parts.observer.as_ref()
     }
 
-    pub(crate) fn has_tool(&self, name: &str) -> bool {
-        self.parts.tools.iter().any(|tool| tool.name() == name)
-    }
-
     pub(crate) fn texts(&self) -> &'static Texts {
         self.parts.texts
     }

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod audit;
 mod client;
 #[path = "../../../orders-stdio/tests/it/either_transport.rs"]
 mod either_transport;

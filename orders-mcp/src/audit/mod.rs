@@ -105,7 +105,7 @@ impl Server {
         trace_id: Option<&str>,
     ) {
         let subject = caller.map(|caller| logged_subject(caller.subject()));
-        let is_ours = |name| [READ_RESOURCE, GET_PROMPT].contains(&name) || self.has_tool(name);
+        let is_ours = |name| [READ_RESOURCE, GET_PROMPT].contains(&name) || self.scope_of(name).is_some();
         let tool = tool.map(|name| if is_ours(name) { name } else { UNKNOWN_TOOL });
         let trace_id = trace_id.and_then(TraceId::parse).or_else(|| caller?.trace_id()).unwrap_or_else(TraceId::random);
         self.write_line(|| Line::new(subject.as_deref(), tool, outcome, trace_id));

@@ -70,7 +70,7 @@ async fn a_line_names_the_orders_returned_and_no_argument() {
     let log = Audited::new().await;
     let mut host = log.host();
     host.about("diagnose_order", " A1001 ").await;
-    host.call("find_orders", json!({ "phone": PHONE })).await.unwrap();
+    host.call("find_orders", json!({ "query": PHONE })).await.unwrap();
     host.result("resources/read", json!({ "uri": "orders://orders/A1002" })).await;
     host.result("prompts/get", json!({ "name": "diagnose-order", "arguments": { "order_id": PHONE } })).await;
     host.call("get_order", json!({ "order_id": PHONE })).await.unwrap_err();
@@ -155,7 +155,8 @@ async fn the_trace_id_is_the_transports_then_the_requests_then_random() {
 async fn no_data_goes_out_while_the_file_is_unwritable() {
     let log = Audited::new().await;
     let (observe, observed) = mpsc::channel();
-    let server = log.server.clone().observed_by(move |tool, outcome, _| observe.send(format!("{tool} {outcome}")).unwrap());
+    let server =
+        log.server.clone().observed_by(move |tool, outcome, _| observe.send(format!("{tool} {outcome}")).unwrap());
     let mut host = Host::local(server);
 
     // Permissions wouldn't stop root.

@@ -76,11 +76,10 @@ impl Host {
     /// Sends a request of protocol 2026-07-28 without waiting for its answer.
     pub(crate) async fn send(&mut self, method: &str, mut params: Value) -> u64 {
         self.last_id += 1;
-        params["_meta"] = json!({
-            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-            "io.modelcontextprotocol/clientInfo": { "name": "test", "version": "0" },
-            "io.modelcontextprotocol/clientCapabilities": {},
-        });
+        let meta = &mut params["_meta"];
+        meta["io.modelcontextprotocol/protocolVersion"] = json!("2026-07-28");
+        meta["io.modelcontextprotocol/clientInfo"] = json!({ "name": "test", "version": "0" });
+        meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
         self.write(json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params })).await;
         self.last_id
     }

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests fail by panicking too")]
 
 mod arguments;
+mod audit;
 mod backlog;
 mod cases;
 mod definitions;

@@ -199,7 +199,7 @@ fn a_wrong_call_gets_advice_and_the_server_carries_on() {
         assert_eq!(client.about("get_order", "ord 2026090142").unwrap()["order_id"], "ORD2026090142");
 
         let stderr = client.finish();
-        assert_eq!(stderr.lines().count(), 1, "{stderr}");
+        assert_eq!(stderr.lines().filter(|line| !line.contains("\"order_ids\"")).count(), 1, "{stderr}");
         assert_says(&stderr, &["demo"]);
     }
 }
