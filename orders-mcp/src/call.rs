@@ -42,6 +42,11 @@ impl Call {
         ToolError::new(kind, self.texts().format(id, values))
     }
 
+    /// Refuses a caller who is one customer.
+    pub(crate) fn staff_only(&self) -> Result<(), ToolError> {
+        if self.access().is_customer() { Err(self.error(ErrorKind::Denied, "staff-only", &[])) } else { Ok(()) }
+    }
+
     /// A fault of our own: the log gets its cause, and the caller doesn't.
     pub(crate) fn fault(&self, name: &str, cause: &dyn Display) -> ToolError {
         tracing::error!(call = name, %cause, "a call failed");

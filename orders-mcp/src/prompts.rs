@@ -21,6 +21,7 @@ pub(crate) fn list(call: &Call) -> Vec<Prompt> {
 
 /// The text of the prompt `name`.
 pub(crate) fn write(call: &Call, name: &str, arguments: JsonObject) -> Result<String, ToolError> {
+    call.staff_only()?;
     match name {
         DIAGNOSE_ORDER => diagnose_order(call, arguments),
         _ => Err(call.error(ErrorKind::NotFound, "prompt-unknown", &[("known", DIAGNOSE_ORDER)])),

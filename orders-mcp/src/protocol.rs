@@ -3,10 +3,11 @@
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
-        CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
-        GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourceTemplatesResult,
-        ListResourcesResult, ListToolsResult, PaginatedRequestParams, PromptMessage, ReadResourceRequestParams,
-        ReadResourceResponse, ReadResourceResult, ResourceContents, Role, ServerCapabilities, ServerConfig,
+        CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
+        GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, InitializeRequestParams,
+        InitializeResult, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
+        PaginatedRequestParams, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+        ResourceContents, Role, ServerCapabilities, ServerConfig,
     },
     service::RequestContext,
 };
@@ -34,9 +35,23 @@ impl ServerHandler for Server {
             .with_instructions(self.instructions())
     }
 
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Result<InitializeResult, ErrorData> {
+        context.peer.set_peer_info(request.clone());
+        Ok(self.negotiate_initialize(&request)?.with_instructions(self.instructions_for(&context.extensions)))
+    }
+
+    async fn discover(&self, context: Context) -> Result<DiscoverResult, ErrorData> {
+        let info = self.get_info().with_instructions(self.instructions_for(&context.extensions));
+        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
+    }
+
     async fn list_tools(&self, _: Paging, context: Context) -> Result<ListToolsResult, ErrorData> {
         let call = self.admit(&context, None)?;
-        let tools = self.tools_for(call.caller()).map(|tool| tool.definition().clone()).collect();
+        let tools = self.tools_for(call.caller()).map(|tool| tool.definition_for(call.caller())).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
     }
 
@@ -126,7 +141,7 @@ impl Server {
 
     fn list_for_readers<T>(&self, context: &Context, list: fn(&Call) -> Vec<T>) -> Result<Vec<T>, ErrorData> {
         let call = self.admit(context, None)?;
-        Ok(if call.caller().has(Scope::Read) { list(&call) } else { Vec::new() })
+        Ok(if call.caller().has(Scope::Read) && !call.access().is_customer() { list(&call) } else { Vec::new() })
     }
 }
 

@@ -47,6 +47,7 @@ pub(crate) fn templates(call: &Call) -> Vec<ResourceTemplate> {
 }
 
 pub(crate) async fn read(call: &Call, uri: &str) -> Result<Document, ToolError> {
+    call.staff_only()?;
     if uri == HANDBOOK {
         Ok(Document { text: call.shop().handbook(), order_id: None })
     } else if let Some(encoded_id) = uri.strip_prefix(ORDERS) {

@@ -165,6 +165,11 @@ impl Server {
         self.texts().get(if self.shop().is_demo() { "instructions.demo" } else { "instructions" })
     }
 
+    pub(crate) fn instructions_for(&self, extensions: &Extensions) -> String {
+        let is_customer = self.identify(extensions).is_ok_and(|call| call.access().is_customer());
+        if is_customer { self.texts().get("instructions.for-customers") } else { self.instructions() }
+    }
+
     pub(crate) fn identify(&self, extensions: &Extensions) -> Result<Call, ToolError> {
         let caller = match &self.identification {
             Identification::Nobody => None,
@@ -176,7 +181,7 @@ impl Server {
     }
 
     pub(crate) fn tools_for(&self, caller: &Caller) -> impl Iterator<Item = &Tool> {
-        self.parts.tools.iter().map(Arc::as_ref).filter(|tool| caller.has(tool.scope()))
+        self.parts.tools.iter().map(Arc::as_ref).filter(|tool| tool.exists_for(caller) && caller.has(tool.scope()))
     }
 
     pub(crate) async fn run_tool(
@@ -186,7 +191,8 @@ impl Server {
         arguments: JsonObject,
         cancelled: impl Future<Output = ()>,
     ) -> Result<Reply, ToolError> {
-        let Some(tool) = self.parts.tools.iter().find(|tool| tool.name() == name) else {
+        let Some(tool) = self.parts.tools.iter().find(|tool| tool.name() == name && tool.exists_for(call.caller()))
+        else {
             let known = self.tools_for(call.caller()).map(Tool::name).collect::<Vec<_>>().join(", ");
             let values = [("name", &*excerpt(name, 24)), ("known", &known)];
             let error = call.error(ErrorKind::UnknownTool, "tool-unknown", &values);

@@ -55,6 +55,8 @@ cause = { $cause ->
    *[other] {" "}({ $cause })
 }
 
+snapshot-problems = Some of its files aren't loaded, or aren't up to date. The server's log says which.
+
 gap =
     .failed = The { $feed } feed is unavailable{ cause }.
     .unreadable = A row of the { $feed } feed has an unreadable `{ $field }`{ cause }.

@@ -52,6 +52,8 @@ cause = { $cause ->
    *[other] （{ $cause }）
 }
 
+snapshot-problems = 部分文件未能加载或不是最新的，详情见服务日志。
+
 gap =
     .failed = { $feed }数据暂不可用{ cause }。
     .unreadable = { $feed }数据中有一行的 `{ $field }` 无法读取{ cause }。

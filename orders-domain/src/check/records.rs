@@ -17,7 +17,8 @@ impl Shop {
         let id = self.order_id(order_id)?;
         let view = self.0.sources.view().await;
         let ids = [SmolStr::new(&*id)];
-        let batch = view.gather(&ids, EVERYTHING).await.map_err(|unknown| self.unavailable_in(&view, unknown))?;
+        let batch =
+            view.gather(&ids, EVERYTHING).await.map_err(|unknown| self.unavailable_in(&view, access, unknown))?;
         let (is_repeated, own_ids) = match batch.orders(access).next() {
             Some(Gathered::Case(case)) => (false, case.own_ids()),
             Some(Gathered::Unreadable(Unknown(gap, _))) => (gap == Gap::RepeatedOrder, vec![id]),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Access;
 use super::gather::Unknown;
 use super::timeline::{TimelineEntry, timeline};
 use crate::model::{Case, FreeText, Gap, Id, Label, OrderStatus, Status, TicketStatus, Time, vocabulary};
@@ -129,7 +130,7 @@ const MOST_TICKETS: usize = 5;
 const MOST_PROBLEMS: usize = 5;
 
 impl Diagnosis {
-    pub(super) fn of(case: Case, rulebook: &Rulebook, view: &View) -> Self {
+    pub(super) fn of(case: Case, rulebook: &Rulebook, view: &View, access: &Access) -> Self {
         let now = Time::at(view.now, view.zone());
         let judgement = rulebook.judge(&case, now, view.zone());
         let mut gaps = BTreeMap::<Gap, Vec<&'static str>>::new();
@@ -160,12 +161,18 @@ impl Diagnosis {
             timeline_omitted: Some(timeline_omitted).filter(|count| *count > 0),
             open_tickets: open_tickets.map(|tickets| tickets.into_iter().take(MOST_TICKETS).collect()),
             open_tickets_omitted: Some(tickets_omitted).filter(|count| *count > 0),
-            snapshots: SnapshotAge::all(view),
+            snapshots: SnapshotAge::all(view, rulebook, access),
         }
     }
 
     /// The order exists, but no rule can be applied to it.
-    pub(super) fn of_unreadable(order_id: Id, Unknown(gap, cause): &Unknown, rulebook: &Rulebook, view: &View) -> Self {
+    pub(super) fn of_unreadable(
+        order_id: Id,
+        Unknown(gap, cause): &Unknown,
+        rulebook: &Rulebook,
+        view: &View,
+        access: &Access,
+    ) -> Self {
         let codes: Vec<_> = rulebook.rules().map(|rule| rule.code).collect();
         Self {
             order_id,
@@ -181,7 +188,7 @@ impl Diagnosis {
             timeline_omitted: None,
             open_tickets: None,
             open_tickets_omitted: None,
-            snapshots: SnapshotAge::all(view),
+            snapshots: SnapshotAge::all(view, rulebook, access),
         }
     }
 }
@@ -204,13 +211,20 @@ impl Finding {
 }
 
 impl SnapshotAge {
-    pub(super) fn all(view: &View) -> Vec<Self> {
+    pub(super) fn all(view: &View, rulebook: &Rulebook, access: &Access) -> Vec<Self> {
+        // A problem names files, and may quote a cell of any order.
+        let told = |problems: &[String]| {
+            if access.is_restricted() {
+                vec![rulebook.texts().get("snapshot-problems")]
+            } else {
+                problems.iter().take(MOST_PROBLEMS).cloned().collect()
+            }
+        };
         let ages = view.snapshots.iter().map(|snapshot| Self {
             source: snapshot.source.clone(),
             as_of: snapshot.as_of.map(|moment| Time::at(moment, view.zone())),
             age_hours: snapshot.as_of.map(|moment| view.now.duration_since(moment).as_hours().max(0)),
-            problems: (!snapshot.problems.is_empty())
-                .then(|| snapshot.problems.iter().take(MOST_PROBLEMS).cloned().collect()),
+            problems: (!snapshot.problems.is_empty()).then(|| told(&snapshot.problems)),
         });
         ages.collect()
     }

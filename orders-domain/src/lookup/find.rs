@@ -63,35 +63,43 @@ impl Shop {
         });
 
         let mut search = Search::default();
-        let mut matched_by = BTreeMap::new();
+        let (mut by_any_row, mut by_own_row) = (BTreeMap::new(), BTreeMap::new());
         for (kind, column, answers) in join_all(asked.collect::<Vec<_>>()).await {
             match view.all_answered(kind, &answers) {
                 Ok(()) => search.searched.push(column),
                 Err(unknown @ Unknown(Gap::Failed(Kind::Orders) | Gap::NoFeed(Kind::Orders), _)) => {
-                    return Err(self.unavailable_in(&view, unknown));
+                    return Err(self.unavailable_in(&view, access, unknown));
                 }
-                Err(Unknown(gap, cause)) => {
+                Err(unknown) => {
                     search.not_searched.push(column);
-                    search.failures.extend(gap.failed_kind().map(|_| self.0.rulebook.explain(gap, cause.as_deref())));
+                    search.failures.extend(unknown.0.failed_kind().map(|_| self.why(access, unknown)));
                 }
             }
-            for id in answers.iter().flat_map(|answer| answer.iter()).filter_map(|row| row.text(Column::OrderId)) {
-                matched_by.entry(SmolStr::new(id)).or_insert(column);
+            for row in answers.iter().flat_map(|answer| answer.iter()) {
+                let Some(id) = row.text(Column::OrderId) else { continue };
+                by_any_row.entry(SmolStr::new(id)).or_insert(column);
+                if kind == Kind::Orders && access.allows(row) {
+                    by_own_row.entry(SmolStr::new(id)).or_insert(column);
+                }
             }
         }
         search.failures.dedup();
 
-        let ids: Vec<SmolStr> = matched_by.keys().cloned().collect();
+        let ids: Vec<SmolStr> = by_any_row.keys().cloned().collect();
         for ids in ids.chunks(BATCH) {
-            let batch = view.gather(ids, &[Kind::Items]).await.map_err(|unknown| self.unavailable(&unknown))?;
+            let batch = view.gather(ids, &[Kind::Items]).await.map_err(|unknown| self.unavailable(access, unknown))?;
+            let exclusive = batch.exclusive_ids(access);
             for (id, order) in ids.iter().zip(batch.orders(access)) {
+                // A hidden order's phone or parcel must not find the caller's order of the same number.
+                let keys = if exclusive.contains(id) { &by_any_row } else { &by_own_row };
+                let Some(&matched_by) = keys.get(id) else { continue };
                 let mut case = match order {
                     Gathered::Case(case) => Some(case),
                     Gathered::Unreadable(_) => None,
                     Gathered::Missing => continue,
                 };
                 case.iter_mut().for_each(|case| case.clear_texts(access.shows_contacts()));
-                let found = Id::stored(id).map(|order_id| Match { order_id, matched_by: matched_by[id], case });
+                let found = Id::stored(id).map(|order_id| Match { order_id, matched_by, case });
                 search.matches.extend(found);
             }
         }

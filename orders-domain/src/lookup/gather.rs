@@ -1,5 +1,7 @@
 //! Reads the feeds of some orders at once, and makes a case of each.
 
+use std::collections::BTreeSet;
+
 use futures_util::future::join_all;
 use smol_str::SmolStr;
 
@@ -30,6 +32,12 @@ impl Unknown {
 
     pub(crate) fn unreadable(kind: Kind, cell: &Unreadable) -> Self {
         Self(Gap::Unreadable(kind, cell.column), Some(cell.to_string().into()))
+    }
+
+    /// A feed's failure may quote any order's cell. An unreadable cell is the order's own, but is for staff to see.
+    pub(crate) fn told_to(self, access: &Access) -> Self {
+        let is_own_cell = matches!(self.0, Gap::Unreadable(..)) && !access.is_customer();
+        Self(self.0, self.1.filter(|_| is_own_cell || !access.is_restricted()))
     }
 }
 
@@ -92,6 +100,21 @@ type OrderRows<'a> = Vec<(usize, Row<'a>)>;
 impl Batch<'_> {
     /// One for each id, in their order.
     pub(crate) fn orders<'a>(&'a self, access: &'a Access) -> impl Iterator<Item = Gathered> + 'a {
+        self.rows_by_order().into_iter().map(move |rows| self.assemble(&rows, access))
+    }
+
+    /// The ids that the caller's orders have, and nobody else's. Other feeds name an order by its id alone, so
+    /// their rows for an id that two shops use may be either shop's.
+    pub(crate) fn exclusive_ids(&self, access: &Access) -> BTreeSet<SmolStr> {
+        let is_exclusive = |rows: &OrderRows| {
+            let mut own = self.rows_of(Kind::Orders, rows).peekable();
+            own.peek().is_some() && own.all(|(_, row)| access.allows(row))
+        };
+        let orders = self.ids.iter().zip(self.rows_by_order());
+        orders.filter(|(_, rows)| is_exclusive(rows)).map(|(id, _)| id.clone()).collect()
+    }
+
+    fn rows_by_order(&self) -> Vec<OrderRows<'_>> {
         let wanted = Wanted::new(Column::OrderId, self.ids);
         let mut orders = vec![OrderRows::new(); self.ids.len()];
         for (index, answer) in self.answers.iter().enumerate() {
@@ -101,7 +124,7 @@ impl Batch<'_> {
                 }
             }
         }
-        orders.into_iter().map(move |rows| self.assemble(&rows, access))
+        orders
     }
 
     fn assemble(&self, rows: &OrderRows, access: &Access) -> Gathered {
@@ -113,18 +136,18 @@ impl Batch<'_> {
         let feed = self.answers[index].feed;
         let order = match Order::decode(&self.view.cells(feed, row, None)) {
             Ok(order) => order,
-            Err(cell) => return Gathered::Unreadable(Unknown::unreadable(Kind::Orders, &cell)),
+            Err(cell) => return Gathered::Unreadable(Unknown::unreadable(Kind::Orders, &cell).told_to(access)),
         };
         let currency = order.amount.currency();
         Gathered::Case(Case {
             order,
-            items: self.feed(rows, currency),
-            payments: self.feed(rows, currency),
-            refunds: self.feed(rows, currency),
-            shipments: self.feed(rows, currency),
-            shipment_events: self.feed(rows, currency),
-            returns: self.feed(rows, currency),
-            tickets: self.feed(rows, currency),
+            items: self.feed(rows, currency, access),
+            payments: self.feed(rows, currency, access),
+            refunds: self.feed(rows, currency, access),
+            shipments: self.feed(rows, currency, access),
+            shipment_events: self.feed(rows, currency, access),
+            returns: self.feed(rows, currency, access),
+            tickets: self.feed(rows, currency, access),
             order_as_of: feed.as_of.map(|moment| Time::at(moment, self.view.zone())),
         })
     }
@@ -143,8 +166,9 @@ impl Batch<'_> {
         })
     }
 
-    fn feed<T: Merge>(&self, rows: &OrderRows, currency: Currency) -> Feed<T> {
-        self.records(rows, currency).map_or_else(|Unknown(gap, cause)| Feed::Unknown(gap, cause), Feed::Known)
+    fn feed<T: Merge>(&self, rows: &OrderRows, currency: Currency, access: &Access) -> Feed<T> {
+        let records = self.records(rows, currency).map_err(|unknown| unknown.told_to(access));
+        records.map_or_else(|Unknown(gap, cause)| Feed::Unknown(gap, cause), Feed::Known)
     }
 
     fn records<T: Merge>(&self, rows: &OrderRows, currency: Currency) -> Result<Records<T>, Unknown> {

@@ -109,7 +109,7 @@ impl Shop {
     pub async fn order(&self, access: &Access, order_id: &str, kinds: &[Kind]) -> Result<Case, LookupError> {
         let id = self.order_id(order_id)?;
         let view = self.0.sources.view().await;
-        self.case(&view, access, &id, kinds).await?.map_err(|unknown| self.unavailable(&unknown))
+        self.case(&view, access, &id, kinds).await?.map_err(|unknown| self.unavailable(access, unknown))
     }
 
     /// Applies every rule to an order.
@@ -117,8 +117,8 @@ impl Shop {
         let id = self.order_id(order_id)?;
         let view = self.0.sources.view().await;
         Ok(match self.case(&view, access, &id, EVERYTHING).await? {
-            Ok(case) => Diagnosis::of(case, &self.0.rulebook, &view),
-            Err(unknown) => Diagnosis::of_unreadable(id, &unknown, &self.0.rulebook, &view),
+            Ok(case) => Diagnosis::of(case, &self.0.rulebook, &view, access),
+            Err(unknown) => Diagnosis::of_unreadable(id, &unknown, &self.0.rulebook, &view, access),
         })
     }
 
@@ -145,7 +145,7 @@ impl Shop {
         kinds: &[Kind],
     ) -> Result<Result<Case, Unknown>, LookupError> {
         let ids = [SmolStr::new(&**id)];
-        let batch = view.gather(&ids, kinds).await.map_err(|unknown| self.unavailable_in(view, unknown))?;
+        let batch = view.gather(&ids, kinds).await.map_err(|unknown| self.unavailable_in(view, access, unknown))?;
         match batch.orders(access).next() {
             Some(Gathered::Case(mut case)) => {
                 case.clear_texts(access.shows_contacts());
@@ -156,18 +156,24 @@ impl Shop {
         }
     }
 
-    pub(super) fn unavailable(&self, Unknown(gap, cause): &Unknown) -> LookupError {
-        LookupError::Unavailable(self.0.rulebook.explain(*gap, cause.as_deref()))
+    /// As a sentence, with as much of the cause as the caller may know.
+    pub(super) fn why(&self, access: &Access, unknown: Unknown) -> String {
+        let Unknown(gap, cause) = unknown.told_to(access);
+        self.0.rulebook.explain(gap, cause.as_deref())
+    }
+
+    pub(super) fn unavailable(&self, access: &Access, unknown: Unknown) -> LookupError {
+        LookupError::Unavailable(self.why(access, unknown))
     }
 
     /// A feed may be missing because the file that would have brought it couldn't be read.
-    pub(crate) fn unavailable_in(&self, view: &View, unknown: Unknown) -> LookupError {
+    pub(crate) fn unavailable_in(&self, view: &View, access: &Access, unknown: Unknown) -> LookupError {
         let problem = view.snapshots.iter().find_map(|snapshot| snapshot.problems.first());
         match (unknown.0, problem) {
             (Gap::NoFeed(kind), Some(problem)) => {
-                self.unavailable(&Unknown(Gap::Failed(kind), Some((**problem).into())))
+                self.unavailable(access, Unknown(Gap::Failed(kind), Some((**problem).into())))
             }
-            _ => self.unavailable(&unknown),
+            _ => self.unavailable(access, unknown),
         }
     }
 }

@@ -32,8 +32,10 @@ pub(crate) fn mask<'a>(text: &'a str, exempt: &Exempt) -> Cow<'a, str> {
 
 fn mask_emails(text: &str) -> String {
     #[allow(clippy::expect_used, reason = "the pattern is a constant, and tested")]
-    static EMAIL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(\w)[\w.%+'-]*([@＠][\w-]+(?:\.[\w-]+)+)").expect("a valid pattern"));
+    static EMAIL: LazyLock<Regex> = LazyLock::new(|| {
+        // `\w` is ASCII. `À-ӿ` adds accented Latin, Greek and Cyrillic, but not scripts that run on without spaces.
+        Regex::new(r"([\wÀ-ӿ])[\wÀ-ӿ.%+'-]*([@＠][\wÀ-ӿ-]+(?:[.．][\wÀ-ӿ-]+)+)").expect("a valid pattern")
+    });
     EMAIL.replace_all(text, |found: &Captures| format!("{}***{}", &found[1], &found[2])).into_owned()
 }
 
@@ -166,6 +168,7 @@ mod tests {
             ("(415) 555-0123, 010-62345678", "(41*) ***-0123, 010-****5678"),
             ("+44 7911 123456", "+44 79** **3456"),
             ("写信给Li.Lei+a@example.com.", "写信给L***@example.com."),
+            ("josé@example.com, anna@müller.example", "j***@example.com, a***@müller.example"),
             ("card 4111 1111 1111 1111", "card **** **** **** 1111"),
             ("4111111111111111", "************1111"),
             ("11010519491231002X", "*************1002X"),

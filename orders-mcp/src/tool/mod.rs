@@ -16,7 +16,7 @@ use serde_json::Value;
 
 pub(crate) use self::arguments::Parameters;
 use crate::{
-    Call, ErrorKind, Scope, ToolError,
+    Call, Caller, ErrorKind, Scope, ToolError,
     budget::{self, ANSWER_BYTES, CUT_FIELD},
     error::excerpt,
     guard::Answer,
@@ -49,6 +49,8 @@ pub struct Tool {
     title: String,
     description: String,
     scope: Scope,
+    /// What a caller who is one customer is told of it. Without this, they can't see or call it.
+    customer_description: Option<String>,
     argument_keywords: Vec<ArgumentKeyword>,
     cuttable: &'static [&'static str],
     handler: Handler,
@@ -99,6 +101,7 @@ impl Tool {
             title: name.to_owned(),
             description: String::new(),
             scope: Scope::Read,
+            customer_description: None,
             argument_keywords: Vec::new(),
             cuttable: &[],
             handler: Box::new(handler),
@@ -125,6 +128,13 @@ impl Tool {
     #[must_use]
     pub fn requires(self, scope: Scope) -> Self {
         Self { scope, ..self }
+    }
+
+    /// Offers it to callers who are bound to one customer too, such as a shopper's chat bot, under a description
+    /// that names no tool that they lack. Its handler must then leave out what is for staff alone.
+    #[must_use]
+    pub fn for_customers(self, description: impl Into<String>) -> Self {
+        Self { customer_description: Some(description.into()), ..self }
     }
 
     /// Describes an argument in place of its doc comment, as in another language.
@@ -161,8 +171,21 @@ impl Tool {
         self.scope
     }
 
-    /// The tool's entry in `tools/list`.
-    pub(crate) fn definition(&self) -> &model::Tool {
+    /// Whatever their scopes, a customer doesn't learn of the staff's tools.
+    pub(crate) fn exists_for(&self, caller: &Caller) -> bool {
+        !caller.access().is_customer() || self.customer_description.is_some()
+    }
+
+    /// The tool's entry in a caller's `tools/list`.
+    pub(crate) fn definition_for(&self, caller: &Caller) -> model::Tool {
+        let mut definition = self.definition().clone();
+        if caller.access().is_customer() {
+            definition.description = self.customer_description.clone().map(Into::into);
+        }
+        definition
+    }
+
+    fn definition(&self) -> &model::Tool {
         self.definition.get_or_init(|| {
             let mut input = (self.input_schema)();
             for ArgumentKeyword { argument, keyword, value } in &self.argument_keywords {

@@ -66,6 +66,7 @@ async fn run(call: Call, arguments: OrderArguments) -> Result<Output, ToolError>
     let items = case.items.known().map(|items| items.iter().map(|item| ItemRow::new(item, currency)).collect());
     let incomplete = incomplete(&call, &case, KINDS);
     let order = case.order;
+    let aftersale_code = order.aftersale_code.filter(|_| !call.access().is_customer());
     Ok(Output {
         order_id: order.order_id,
         customer_id: order.customer_id,
@@ -77,7 +78,7 @@ async fn run(call: Call, arguments: OrderArguments) -> Result<Output, ToolError>
         created_at: order.created_at.value().copied(),
         paid_at: order.paid_at.value().copied(),
         items,
-        aftersale: order.aftersale_code.map(|code| Aftersale { code, since: order.aftersale_since }),
+        aftersale: aftersale_code.map(|code| Aftersale { code, since: order.aftersale_since }),
         incomplete,
     })
 }

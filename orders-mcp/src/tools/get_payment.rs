@@ -113,7 +113,7 @@ async fn run(call: Call, arguments: OrderArguments) -> Result<Output, ToolError>
     let paid_amount = paid_amount(&case);
     let refund_status = RefundState::of(&case);
     let failed = refund.filter(|_| refund_status == RefundState::Failed);
-    Ok(Output {
+    let output = Output {
         order_id: case.order.order_id.clone(),
         payment_id: payment.and_then(|payment| payment.payment_id.clone()),
         method: payment.and_then(|payment| payment.method.clone()),
@@ -130,7 +130,18 @@ async fn run(call: Call, arguments: OrderArguments) -> Result<Output, ToolError>
         payments: case.payments.known().map(|all| all.iter().rev().map(|row| PaymentRow::new(row, currency)).collect()),
         refunds: case.refunds.known().map(|all| all.iter().rev().map(|row| RefundRow::new(row, currency)).collect()),
         incomplete: incomplete(&call, &case, KINDS),
-    })
+    };
+    Ok(if call.access().is_customer() { output.without_reasons() } else { output })
+}
+
+impl Output {
+    /// A status that we don't know often is a reason, such as `declined_fraud`, so its text goes too.
+    fn without_reasons(mut self) -> Self {
+        self.refund_fail_reason = None;
+        self.payments.iter_mut().flatten().for_each(|payment| payment.raw_status = None);
+        self.refunds.iter_mut().flatten().for_each(|refund| (refund.fail_reason, refund.raw_status) = (None, None));
+        self
+    }
 }
 
 /// The ledger's figure. A partial feed can show that something was paid, but never that nothing was.

@@ -19,13 +19,17 @@ use crate::{Call, ErrorKind, Tool, ToolError, page::Pager};
 
 /// Every tool, in the order in which a host lists them.
 pub(crate) fn all(shop: &Shop, texts: &Texts) -> Vec<Tool> {
+    let for_customers = |tool: Tool| {
+        let description = texts.get(&format!("{}.for-customers", tool.name()));
+        tool.for_customers(description)
+    };
     let tools = [
         diagnose_order::tool(),
-        find_orders::tool(),
+        for_customers(find_orders::tool()),
         list_issues::tool(),
-        get_order::tool(),
-        get_payment::tool(),
-        get_shipment::tool(),
+        for_customers(get_order::tool()),
+        for_customers(get_payment::tool()),
+        for_customers(get_shipment::tool()),
         search_tickets::tool(),
     ];
     tools.map(|tool| described(tool, shop, texts)).into()

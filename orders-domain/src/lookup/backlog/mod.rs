@@ -169,7 +169,7 @@ impl Shop {
         let scope = scope.unwrap_or(Err(Unknown(Gap::Failed(Kind::Orders), None)));
         let mut scope = scope.map_err(|unknown| match unknown.0 {
             Gap::NoField(kind, Column::CreatedAt) => LookupError::Unavailable(rulebook.scan_note("no-list", kind)),
-            _ => self.unavailable_in(&view, unknown),
+            _ => self.unavailable_in(&view, access, unknown),
         })?;
         let mut incomplete: Vec<String> =
             scope.blind_spots.iter().map(|kind| rulebook.scan_note("blind", *kind)).collect();
@@ -184,7 +184,7 @@ impl Shop {
         };
         match tokio::time::timeout_at(deadline.into(), scan).await {
             Ok(Ok(())) => {}
-            Ok(Err(Unknown(gap, cause))) => incomplete.push(rulebook.explain(gap, cause.as_deref())),
+            Ok(Err(unknown)) => incomplete.push(self.why(access, unknown)),
             Err(_) => incomplete.push(rulebook.scan_note("out-of-time", Kind::Orders)),
         }
         let unmatched = tokio::time::timeout_at(deadline.into(), view.unmatched(access)).await.ok().flatten();
@@ -196,7 +196,7 @@ impl Shop {
             not_checked: tally.not_checked(),
             unmatched,
             issues: tally.issues(),
-            snapshots: SnapshotAge::all(&view),
+            snapshots: SnapshotAge::all(&view, rulebook, access),
         })
     }
 
