@@ -6,6 +6,7 @@ mod audit;
 mod client;
 #[path = "../../../orders-stdio/tests/it/either_transport.rs"]
 mod either_transport;
+mod isolation;
 mod lifetime;
 mod operations;
 mod requests;

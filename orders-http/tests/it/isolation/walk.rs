@@ -1,0 +1,82 @@
+//! Makes requests for everything that a server lists, knowing only what the lists say.
+
+use serde_json::{Map, Value, json};
+
+/// A method, and its parameters.
+pub(super) type Request = (&'static str, Value);
+
+/// Every tool, resource, template and prompt, with each of `keys` wherever a text can go.
+pub(super) fn requests(ask: impl Fn(&str, Value) -> Value, keys: &[&str]) -> Vec<Request> {
+    let mut requests = Vec::new();
+    let mut list = |method: &'static str, field: &str| {
+        requests.push((method, json!({})));
+        let result = &ask(method, json!({}))["result"];
+        assert_eq!(result.get("nextCursor"), None, "the walk reads one page of {method}");
+        result[field].as_array().filter(|list| !list.is_empty()).unwrap_or_else(|| panic!("{result}")).clone()
+    };
+    let (tools, prompts) = (list("tools/list", "tools"), list("prompts/list", "prompts"));
+    let resources = list("resources/list", "resources");
+    let templates = list("resources/templates/list", "resourceTemplates");
+
+    for tool in tools {
+        let call = |arguments| ("tools/call", json!({ "name": tool["name"], "arguments": arguments }));
+        requests.extend(values(&tool["inputSchema"], keys).into_iter().map(call));
+    }
+    requests.extend(resources.iter().map(|resource| ("resources/read", json!({ "uri": resource["uri"] }))));
+    for key in keys {
+        for template in &templates {
+            // Every second piece was between braces.
+            let pieces = template["uriTemplate"].as_str().unwrap().split(['{', '}']).enumerate();
+            let uri: String = pieces.map(|(index, piece)| if index % 2 == 0 { piece } else { key }).collect();
+            requests.push(("resources/read", json!({ "uri": uri })));
+        }
+        for prompt in &prompts {
+            let names = prompt["arguments"].as_array().into_iter().flatten().filter_map(|a| a["name"].as_str());
+            let arguments: Map<_, _> = names.map(|name| (name.to_owned(), json!(key))).collect();
+            requests.push(("prompts/get", json!({ "name": prompt["name"], "arguments": arguments })));
+        }
+    }
+    requests
+}
+
+/// Values that fit a schema. One that it can't make fails the test, so that no argument goes untried.
+fn values(schema: &Value, keys: &[&str]) -> Vec<Value> {
+    if let Some(choices) = schema["enum"].as_array() {
+        return choices.clone();
+    }
+    match schema["type"].as_str() {
+        Some("string") => keys.iter().map(|key| json!(key)).collect(),
+        Some("integer" | "number") => vec![schema.get("minimum").cloned().unwrap_or(json!(1))],
+        Some("boolean") => vec![json!(true), json!(false)],
+        Some("array") => values(&schema["items"], keys).into_iter().map(|item| json!([item])).collect(),
+        Some("object") => objects(schema, keys),
+        _ => panic!("teach the walk this schema: {schema}"),
+    }
+}
+
+/// Every combination of the required properties, alone and with each optional one.
+fn objects(schema: &Value, keys: &[&str]) -> Vec<Value> {
+    let with = |objects: &[Value], (name, property): (&String, &Value)| -> Vec<Value> {
+        let mut extended = Vec::new();
+        // The server makes cursors, and the walk follows those that it is given.
+        for value in values(property, if name == "cursor" { &[] } else { keys }) {
+            extended.extend(objects.iter().cloned().map(|mut object| {
+                object[name] = value.clone();
+                object
+            }));
+        }
+        extended
+    };
+    let is_required = |name: &str| schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    let (required, optional): (Vec<_>, Vec<_>) = properties.partition(|(name, _)| is_required(name));
+    let least = required.into_iter().fold(vec![json!({})], |objects, property| with(&objects, property));
+    optional.into_iter().flat_map(|property| with(&least, property)).chain(least.clone()).collect()
+}
+
+/// The request for the page after `answer`.
+pub(super) fn next_page((method, params): &Request, answer: &Value) -> Option<Request> {
+    let mut params = params.clone();
+    params["arguments"]["cursor"] = answer["result"]["structuredContent"]["next_cursor"].as_str()?.into();
+    Some((method, params))
+}
