@@ -7,9 +7,12 @@ use orders_mcp::{Caller, Scope};
 use serde_json::json;
 
 use crate::Config;
+use crate::oauth::{Rejected, Verifier};
 use crate::reply::Refusal;
 use crate::site::Site;
 use crate::token::Tokens;
+
+const INVALID_TOKEN: (&str, &str) = ("error", "invalid_token");
 
 pub(crate) struct Identities {
     /// Everyone, where nobody is authenticated.
@@ -19,6 +22,7 @@ pub(crate) struct Identities {
 }
 
 struct OAuth {
+    verifier: Verifier,
     metadata: String,
     metadata_url: String,
 }
@@ -37,7 +41,8 @@ impl Identities {
                 "scopes_supported": Scope::ALL.iter().map(|scope| scope.as_str()).collect::<Vec<_>>(),
                 "bearer_methods_supported": ["header"],
             });
-            Ok::<_, ConfigError>(OAuth { metadata: metadata.to_string(), metadata_url })
+            let verifier = Verifier::new(oauth, public_url)?;
+            Ok::<_, ConfigError>(OAuth { verifier, metadata: metadata.to_string(), metadata_url })
         });
         let local = (!config.authenticates()).then_some(local);
         Ok(Self { local, tokens: Tokens::new(&config.tokens)?, oauth: oauth.transpose()? })
@@ -47,12 +52,17 @@ impl Identities {
         if let Some(local) = &self.local {
             return Ok(local.clone());
         }
-        let token = bearer(headers).ok_or_else(|| self.unauthenticated(None))?;
+        let token = bearer(headers).ok_or_else(|| self.unauthenticated(&[]))?;
         if let Some(caller) = self.tokens.caller(token) {
             return Ok(caller.clone());
         }
-        // OAUTH: verify the token here.
-        Err(self.unauthenticated(Some("invalid_token")))
+        let oauth = self.oauth.as_ref().ok_or_else(|| self.unauthenticated(&[INVALID_TOKEN]))?;
+        oauth.verifier.verify(token).await.map_err(|rejected| match rejected {
+            Rejected::BadToken(_) => {
+                self.unauthenticated(&[INVALID_TOKEN, ("error_description", &rejected.to_string())])
+            }
+            Rejected::NoKeys => Refusal::Busy,
+        })
     }
 
     /// RFC 9728's document, under OAuth.
@@ -61,7 +71,7 @@ impl Identities {
     }
 
     /// RFC 6750: a request without a token gets no error code.
-    fn unauthenticated(&self, error: Option<&str>) -> Refusal {
+    fn unauthenticated(&self, error: &[(&str, &str)]) -> Refusal {
         let scope = self.oauth.as_ref().map(|_| Scope::Read.as_str());
         Refusal::Unauthenticated { challenge: self.challenge(error, scope) }
     }
@@ -70,15 +80,14 @@ impl Identities {
     pub(crate) fn missing_scope(&self, caller: &Caller, scope: Scope) -> Refusal {
         let wanted = Scope::ALL.iter().filter(|known| **known == scope || caller.has(**known));
         let wanted = wanted.map(|scope| scope.as_str()).collect::<Vec<_>>().join(" ");
-        Refusal::MissingScope { scope, challenge: self.challenge(Some("insufficient_scope"), Some(&wanted)) }
+        Refusal::MissingScope { scope, challenge: self.challenge(&[("error", "insufficient_scope")], Some(&wanted)) }
     }
 
-    fn challenge(&self, error: Option<&str>, scope: Option<&str>) -> HeaderValue {
+    fn challenge(&self, error: &[(&str, &str)], scope: Option<&str>) -> HeaderValue {
         let metadata_url = self.oauth.as_ref().map(|oauth| oauth.metadata_url.as_str());
-        let parts =
-            [("error", error), ("resource_metadata", metadata_url), ("scope", scope), ("realm", Some("orders"))];
-        let parts: Vec<_> =
-            parts.iter().filter_map(|(name, value)| Some(format!("{name}=\"{}\"", (*value)?))).collect();
+        let parts = [("resource_metadata", metadata_url), ("scope", scope), ("realm", Some("orders"))];
+        let parts = error.iter().copied().chain(parts.into_iter().filter_map(|(name, value)| Some((name, value?))));
+        let parts: Vec<_> = parts.map(|(name, value)| format!("{name}=\"{value}\"")).collect();
         HeaderValue::try_from(format!("Bearer {}", parts.join(", "))).unwrap_or(HeaderValue::from_static("Bearer"))
     }
 }

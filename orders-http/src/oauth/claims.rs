@@ -1,0 +1,62 @@
+//! Turns a verified token's claims into a caller. A claim that can't be understood grants nothing.
+
+use orders_domain::Access;
+use orders_mcp::{Caller, Scope};
+use serde_json::{Map, Value};
+
+use super::Config;
+
+/// Every customer's orders, where tokens otherwise name one customer.
+const STAFF_SCOPE: &str = "orders:staff";
+/// Keycloak and Auth0 write `scope`, Entra and Okta `scp`. Entra's app roles and Auth0's RBAC have their own.
+const GRANT_CLAIMS: [&str; 4] = ["scope", "scp", "roles", "permissions"];
+/// A token for a program may have no `sub`.
+const SUBJECT_CLAIMS: [&str; 3] = ["sub", "client_id", "azp"];
+
+pub(super) type Claims = Map<String, Value>;
+
+/// `None` if the token names nobody, since the audit log must.
+pub(super) fn caller(claims: &Claims, config: &Config) -> Option<Caller> {
+    let subject = SUBJECT_CLAIMS.iter().find_map(|name| identifier(claims.get(*name)?))?;
+    let scopes = Scope::ALL.iter().copied().filter(|scope| grants(claims, scope.as_str()));
+    Some(Caller::new(subject, scopes, access(claims, config)))
+}
+
+fn grants(claims: &Claims, scope: &str) -> bool {
+    GRANT_CLAIMS.iter().any(|name| match claims.get(*name) {
+        Some(Value::String(list)) => list.split(' ').any(|granted| granted == scope),
+        Some(Value::Array(list)) => list.iter().any(|granted| granted == scope),
+        _ => false,
+    })
+}
+
+fn access(claims: &Claims, config: &Config) -> Access {
+    let mut access = Access::all_orders();
+    if let Some(name) = &config.shops_claim {
+        access = access.only_shops(claims.get(name).and_then(shops).unwrap_or_default());
+    }
+    let Some(name) = &config.customer_claim else { return access };
+    match claims.get(name).map(identifier) {
+        Some(Some(customer)) => access.only_customer(&customer),
+        None if grants(claims, STAFF_SCOPE) => access,
+        // Still a customer, or the token would get the staff's tools and documents.
+        _ => access.only_customer("").only_shops([]),
+    }
+}
+
+/// A string is one shop, never a list: names may hold spaces and commas.
+fn shops(claim: &Value) -> Option<Vec<String>> {
+    match claim {
+        Value::Array(shops) => shops.iter().map(identifier).collect(),
+        shop => identifier(shop).map(|shop| vec![shop]),
+    }
+}
+
+fn identifier(claim: &Value) -> Option<String> {
+    match claim {
+        Value::String(text) if !text.trim().is_empty() => Some(text.clone()),
+        // A float may have been rounded to someone else's id.
+        Value::Number(number) if number.is_u64() => Some(number.to_string()),
+        _ => None,
+    }
+}
