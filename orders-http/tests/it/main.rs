@@ -9,6 +9,7 @@ mod either_transport;
 mod isolation;
 mod lifetime;
 mod operations;
+mod oauth;
 mod requests;
 #[cfg(feature = "rest")]
 mod tokens;
