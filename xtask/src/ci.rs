@@ -57,7 +57,7 @@ impl Step {
             }
             Self::Interop => {
                 println!("\n$ cargo xtask interop");
-                interop::run()
+                interop::run(&interop::Options::default())
             }
         }
     }

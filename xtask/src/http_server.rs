@@ -1,6 +1,7 @@
 //! `orders-http` as a child process.
 
 use std::io::{self, BufRead, BufReader, Write};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::process::{Command, Stdio};
 use std::thread;
 
@@ -8,16 +9,24 @@ use anyhow::{Context, Result, bail};
 
 use crate::process::Running;
 
-/// A server on a free loopback port. Dropping this stops it.
+/// A server on a loopback port. Dropping this stops it.
 pub(crate) struct HttpServer {
     url: String,
     _process: Running,
 }
 
 impl HttpServer {
-    /// Returns once the server listens. Its stderr goes on to `log`.
-    pub(crate) fn start(mut server: Command, mut log: impl Write + Send + 'static) -> Result<Self> {
-        server.args(["--listen", "127.0.0.1:0"]).stdin(Stdio::null()).stderr(Stdio::piped());
+    /// Returns once the server listens, on a free port. Its stderr goes on to `log`.
+    pub(crate) fn start(server: Command, log: impl Write + Send + 'static) -> Result<Self> {
+        Self::start_on((Ipv4Addr::LOCALHOST, 0).into(), server, log)
+    }
+
+    pub(crate) fn start_on(
+        address: SocketAddr,
+        mut server: Command,
+        mut log: impl Write + Send + 'static,
+    ) -> Result<Self> {
+        server.args(["--listen", &address.to_string()]).stdin(Stdio::null()).stderr(Stdio::piped());
         let mut process = Running::start(&mut server)?;
         let mut stderr = BufReader::new(process.0.stderr.take().context("the server has no stderr")?);
         let mut said = String::new();

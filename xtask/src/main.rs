@@ -24,7 +24,7 @@ enum Task {
     /// Build the server and open the MCP Inspector on it (needs Node.js)
     Inspector(inspector::Options),
     /// Try both servers with the official MCP clients and conformance suite (needs Node.js and Python)
-    Interop,
+    Interop(interop::Options),
     /// Run every check: format, build, lints, tests, docs and interop
     Ci(ci::Options),
     /// Regenerate docs/tools.md and docs/handbook.md from the server
@@ -42,7 +42,7 @@ fn main() -> ExitCode {
 fn run(task: Task) -> anyhow::Result<ExitCode> {
     match task {
         Task::Inspector(options) => return inspector::run(&options),
-        Task::Interop => interop::run()?,
+        Task::Interop(options) => interop::run(&options)?,
         Task::Ci(options) => ci::run(&options)?,
         Task::Docs(options) => docs::run(&options)?,
     }

@@ -33,7 +33,9 @@ impl Node {
             workspace::write(&folder.join(name), &text).map(|()| text)
         };
         // Node looks for a script's imports beside the script.
-        copy("relay.ts")?;
+        for script in ["relay.ts", "provider.ts", "sign-in.ts"] {
+            copy(script)?;
+        }
         let pins = copy("package.json")? + &copy("package-lock.json")?;
         workspace::install_once(&folder, &pins, || {
             if process::stdout(Command::new(NPM).arg("--version")).is_err() {
@@ -56,6 +58,14 @@ impl Node {
 
     pub(crate) fn relay(&self) -> Command {
         self.script("relay.ts")
+    }
+
+    pub(crate) fn provider(&self) -> Command {
+        self.script("provider.ts")
+    }
+
+    pub(crate) fn sign_in(&self) -> Command {
+        self.script("sign-in.ts")
     }
 
     /// Without `npx` in between, the child that we stop is the program itself.
