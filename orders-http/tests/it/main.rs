@@ -10,6 +10,8 @@ mod isolation;
 mod lifetime;
 mod operations;
 mod oauth;
+#[cfg(unix)]
+mod replicas;
 mod requests;
 #[cfg(feature = "rest")]
 mod tokens;
