@@ -8,8 +8,8 @@ mod client;
 mod either_transport;
 mod isolation;
 mod lifetime;
-mod operations;
 mod oauth;
+mod operations;
 #[cfg(unix)]
 mod replicas;
 mod requests;

@@ -2,7 +2,6 @@
 
 mod cluster;
 mod load;
-#[expect(dead_code, reason = "shared with orders-stdio, which uses the rest")]
 #[path = "../../../orders-stdio/tests/it/sources/backends/postgres.rs"]
 mod postgres;
 

@@ -9,7 +9,7 @@ use super::signer::Signer;
 use super::{EVERY_ORDER, Resource, with};
 
 /// A server with `settings`, and a way to get tokens for it.
-fn start(settings: &str) -> (Resource, impl Fn(&Value) -> String) {
+fn start(settings: &str) -> (Resource, impl Fn(&Value) -> String + use<>) {
     let key = Signer::p256("k");
     let provider = Provider::start(&[key.jwk()]);
     (Resource::start(&provider, settings), move |changes: &Value| key.sign(&provider.claims(changes.clone())))
