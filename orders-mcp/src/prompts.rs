@@ -1,6 +1,7 @@
 //! The prompts: tasks that a person picks from the host's menu.
 
 use rmcp::model::{JsonObject, Prompt, PromptArgument};
+use schemars::JsonSchema;
 use serde_json::Value;
 
 use crate::{
@@ -11,12 +12,29 @@ use crate::{
 };
 
 const DIAGNOSE_ORDER: &str = "diagnose-order";
+const DRAFT_REPLY: &str = "draft-reply";
+
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "only its schema is used")]
+struct ReplyArguments {
+    order_id: String,
+    #[schemars(length(max = 40))]
+    language: Option<String>,
+}
 
 pub(crate) fn list(call: &Call) -> Vec<Prompt> {
     let texts = call.texts();
-    let order_id = PromptArgument::new("order_id").with_description(texts.get("argument.order_id")).with_required(true);
-    let diagnose = Prompt::new(DIAGNOSE_ORDER, Some(texts.get("diagnose-order.description")), Some(vec![order_id]));
-    vec![diagnose.with_title(texts.get("diagnose-order.title"))]
+    let argument = |name: &str, required| {
+        PromptArgument::new(name).with_description(texts.get(&format!("argument.{name}"))).with_required(required)
+    };
+    let prompt = |name: &str, arguments| {
+        Prompt::new(name, Some(texts.get(&format!("{name}.description"))), Some(arguments))
+            .with_title(texts.get(&format!("{name}.title")))
+    };
+    vec![
+        prompt(DIAGNOSE_ORDER, vec![argument("order_id", true)]),
+        prompt(DRAFT_REPLY, vec![argument("order_id", true), argument("language", false)]),
+    ]
 }
 
 /// The text of the prompt `name`.
@@ -24,15 +42,35 @@ pub(crate) fn write(call: &Call, name: &str, arguments: JsonObject) -> Result<St
     call.staff_only()?;
     match name {
         DIAGNOSE_ORDER => diagnose_order(call, arguments),
-        _ => Err(call.error(ErrorKind::NotFound, "prompt-unknown", &[("known", DIAGNOSE_ORDER)])),
+        DRAFT_REPLY => draft_reply(call, arguments),
+        _ => {
+            let known = [DIAGNOSE_ORDER, DRAFT_REPLY].join(", ");
+            Err(call.error(ErrorKind::NotFound, "prompt-unknown", &[("known", &known)]))
+        }
     }
 }
 
 fn diagnose_order(call: &Call, mut arguments: JsonObject) -> Result<String, ToolError> {
     Parameters::of::<OrderArguments>().check(&mut arguments, call.texts())?;
+    Ok(call.texts().format(DIAGNOSE_ORDER, &[("order_id", &order_id(call, &arguments)?), ("handbook", HANDBOOK)]))
+}
+
+fn draft_reply(call: &Call, mut arguments: JsonObject) -> Result<String, ToolError> {
+    let texts = call.texts();
+    Parameters::of::<ReplyArguments>().check(&mut arguments, texts)?;
+    let language = match arguments.get("language").and_then(Value::as_str).map(str::trim) {
+        None | Some("") => texts.get("draft-reply.any-language"),
+        Some(language) => texts.format("draft-reply.in-language", &[("language", &quoted(language))]),
+    };
+    Ok(texts.format(DRAFT_REPLY, &[("order_id", &order_id(call, &arguments)?), ("language", &language)]))
+}
+
+fn order_id(call: &Call, arguments: &JsonObject) -> Result<String, ToolError> {
     let typed = arguments.get("order_id").and_then(Value::as_str).unwrap_or_default();
-    let order_id = call.shop().order_id(typed).map_err(|error| order_error(call, error))?;
-    // Quoted as JSON, so that whatever was pasted as an id can't read as part of the instructions.
-    let quoted = Value::from(&*order_id).to_string();
-    Ok(call.texts().format("diagnose-order", &[("order_id", &quoted), ("handbook", HANDBOOK)]))
+    call.shop().order_id(typed).map(|id| quoted(&id)).map_err(|error| order_error(call, error))
+}
+
+/// As JSON, so that whatever was pasted can't read as part of the instructions.
+fn quoted(text: &str) -> String {
+    Value::from(text).to_string()
 }
