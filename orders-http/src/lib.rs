@@ -15,6 +15,7 @@ mod endpoint;
 mod health;
 mod identity;
 mod listen;
+mod logging;
 mod metrics;
 mod oauth;
 mod rate;
@@ -37,14 +38,21 @@ use crate::connections::Limits;
 use crate::endpoint::Endpoint;
 pub use crate::endpoint::MCP_PATH;
 pub use crate::listen::{ListenError, bind};
+pub use crate::logging::start_logging;
 use crate::metrics::Metrics;
 pub use crate::signal::termination;
 pub use crate::token::NewToken;
+
+/// Compiles the manual's program.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/extending.md")]
+struct Extending;
 
 /// How long calls in flight may take after the signal to stop: as long as any call may by default.
 const DRAIN_DEADLINE: Duration = Duration::from_secs(30);
 
 /// Serves [`MCP_PATH`] on a loopback `listener`, without authentication, until `shutdown` completes.
+/// To apply an `[http]` section, use [`Service`].
 ///
 /// # Errors
 ///

@@ -8,7 +8,12 @@ use tracing_subscriber::filter::filter_fn;
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
-pub(crate) fn start(level: LevelFilter) {
+/// Sends the log to stderr. `level` is for the `orders` crates; any other crate logs only its errors.
+///
+/// # Panics
+///
+/// If the program already has a `tracing` subscriber.
+pub fn start_logging(level: LevelFilter) {
     let lines = fmt::layer().with_writer(io::stderr);
     let log = tracing_subscriber::registry().with(filter_fn(move |metadata| is_logged(metadata, level)));
     if io::stderr().is_terminal() {

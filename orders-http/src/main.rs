@@ -1,7 +1,5 @@
 //! `orders-http`: serves the orders MCP server at `/mcp`.
 
-mod logging;
-
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::process::ExitCode;
@@ -41,7 +39,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    logging::start(cli.log);
+    orders_http::start_logging(cli.log);
 
     match run(cli) {
         Ok(()) => ExitCode::SUCCESS,

@@ -58,7 +58,7 @@ argument =
     .limit = The most rows in a page.
     .cursor = The previous page's next_cursor.
 
-cut-note = These lists were too long for one answer, so rows at their ends are left out. The shop's own system has them all.
+cut-note = These lists were too long for one answer, so rows at their ends are left out. The system that they come from has them all.
 
 ## The resource and the prompts
 

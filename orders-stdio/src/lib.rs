@@ -7,6 +7,7 @@
 //! ```
 
 mod commands;
+mod logging;
 mod page;
 mod progress;
 mod serve;
@@ -14,5 +15,5 @@ mod transport;
 mod words;
 
 pub use crate::commands::{Command, CommandError};
-pub use crate::progress::log_writer;
+pub use crate::logging::start_logging;
 pub use crate::serve::{ServeError, serve};

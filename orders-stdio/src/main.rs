@@ -5,10 +5,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use orders_mcp::{Flags, build_server};
-use orders_stdio::{Command, log_writer};
-use tracing::Level;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
+use orders_stdio::Command;
 
 /// Answers a shop's after-sales questions. Without a command, it is an MCP server on stdin and stdout.
 #[derive(Parser)]
@@ -23,9 +20,7 @@ struct Cli {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    // rmcp's warnings quote what the host sent.
-    let levels = Targets::new().with_default(Level::WARN).with_target("rmcp", Level::ERROR);
-    tracing_subscriber::registry().with(tracing_subscriber::fmt::layer().with_writer(log_writer)).with(levels).init();
+    orders_stdio::start_logging();
 
     match run(cli) {
         Ok(()) => ExitCode::SUCCESS,

@@ -46,7 +46,7 @@ fn spin(shop: &Shop, done: &Receiver<()>) {
 }
 
 /// Stderr for the log, whose lines go above the spinner instead of through it.
-pub fn log_writer() -> impl Write {
+pub(crate) fn log_writer() -> impl Write {
     AboveSpinner
 }
 

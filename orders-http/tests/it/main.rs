@@ -10,6 +10,7 @@ mod isolation;
 mod lifetime;
 mod oauth;
 mod operations;
+mod own_tools;
 #[cfg(unix)]
 mod replicas;
 mod requests;

@@ -31,7 +31,8 @@ type Handler = Box<dyn Fn(Call, Value) -> BoxFuture<'static, Result<Value, ToolE
 /// published, so that the handler can tidy a value before it judges it.
 ///
 /// ```
-/// use orders_mcp::Tool;
+/// use orders_mcp::{ErrorKind, Flags, Tool, build_server};
+/// use serde_json::json;
 ///
 /// #[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
 /// struct Message {
@@ -39,10 +40,23 @@ type Handler = Box<dyn Fn(Call, Value) -> BoxFuture<'static, Result<Value, ToolE
 ///     text: String,
 /// }
 ///
+/// # #[tokio::main]
+/// # async fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// let echo = Tool::new("echo", async |_call, message: Message| Ok(message))
 ///     .title("Echo")
 ///     .description("Repeats a text. Use it to test the connection.");
-/// assert_eq!(echo.name(), "echo");
+/// let demo = Flags::default().load()?;
+/// let server = build_server(demo.shop, demo.settings).with_tools([echo]);
+///
+/// let caller = server.local_caller();
+/// let answer = server.call(&caller, "echo", json!({ "text": "hello" })).await?;
+/// assert_eq!(answer, json!({ "text": "hello" }));
+///
+/// // The guard holds it to the same limits as every other tool.
+/// let refused = server.call(&caller, "echo", json!({ "text": "long ".repeat(10_000) })).await;
+/// assert_eq!(refused.unwrap_err().kind(), ErrorKind::TooLarge);
+/// # Ok(())
+/// # }
 /// ```
 pub struct Tool {
     name: &'static str,

@@ -12,3 +12,4 @@ mod lifetime;
 mod lines;
 #[cfg(all(unix, feature = "rest", feature = "sql"))]
 mod sources;
+mod weather;
