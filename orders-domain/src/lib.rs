@@ -17,8 +17,8 @@ pub use config::{Config, ConfigError, read_section};
 pub use init::{InitError, starter};
 pub use lookup::{
     Access, Amount, Backlog, BacklogQuery, CustomerTickets, Diagnosis, Finding, Issue, IssueGroup, IssueKey,
-    LookupError, Match, NotChecked, OpenTicket, Search, Shop, SnapshotAge, TimelineEntry, UncheckedGroup, Unmatched,
-    Verdict,
+    LookupError, Match, NotChecked, OpenTicket, OrderedItem, Search, Shop, SnapshotAge, TimelineEntry, UncheckedGroup,
+    Unmatched, Verdict,
 };
 pub use rules::{Evidence, Ledger, Owner, Severity};
 pub use texts::{Lang, Texts};

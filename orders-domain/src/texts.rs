@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
+use fluent_syntax::ast::Entry;
 
 use crate::model::vocabulary;
 
@@ -26,6 +27,16 @@ impl Texts {
         Self { lang, source, bundle: OnceLock::new() }
     }
 
+    /// The words for the codes in results, such as statuses, as `code.NAME`.
+    pub fn codes(lang: Lang) -> &'static Self {
+        static EN: Texts = Texts::new(Lang::En, include_str!("../data/texts/codes/en.ftl"));
+        static ZH: Texts = Texts::new(Lang::Zh, include_str!("../data/texts/codes/zh.ftl"));
+        match lang {
+            Lang::En => &EN,
+            Lang::Zh => &ZH,
+        }
+    }
+
     /// The message `id` or `id.attribute`. One that doesn't exist comes back as its id.
     pub fn get(&self, id: &str) -> String {
         self.format(id, &[])
@@ -34,6 +45,17 @@ impl Texts {
     /// Like [`Self::get`], with values for the message's variables. A value is only ever text.
     pub fn format(&self, id: &str, values: &[(&str, &str)]) -> String {
         self.find(id, values).unwrap_or_else(|| id.to_owned())
+    }
+
+    /// Every id and its text, with each variable left as `{$name}` for a page to fill in.
+    pub fn templates(&self) -> Vec<(String, String)> {
+        let mut ids = Vec::new();
+        for entry in self.resource().entries() {
+            let Entry::Message(message) = entry else { continue };
+            ids.push(message.id.name.to_owned());
+            ids.extend(message.attributes.iter().map(|part| format!("{}.{}", message.id.name, part.id.name)));
+        }
+        ids.into_iter().filter_map(|id| self.find(&id, &[]).map(|text| (id, text))).collect()
     }
 
     pub(crate) fn find(&self, id: &str, values: &[(&str, &str)]) -> Option<String> {
@@ -50,12 +72,15 @@ impl Texts {
         let mut bundle = FluentBundle::new_concurrent(self.lang.as_str().parse().into_iter().collect());
         // Isolating marks are invisible, and would be copied along with an order number.
         bundle.set_use_isolating(false);
-        let resource = FluentResource::try_new(self.source.to_owned()).unwrap_or_else(|(readable, errors)| {
+        bundle.add_resource_overriding(self.resource());
+        bundle
+    }
+
+    fn resource(&self) -> FluentResource {
+        FluentResource::try_new(self.source.to_owned()).unwrap_or_else(|(readable, errors)| {
             tracing::error!(?errors, "some messages can't be parsed");
             readable
-        });
-        bundle.add_resource_overriding(resource);
-        bundle
+        })
     }
 }
 

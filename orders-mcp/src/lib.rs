@@ -20,6 +20,7 @@ mod audit;
 mod budget;
 mod call;
 mod caller;
+mod card;
 mod error;
 mod flags;
 mod guard;

@@ -15,6 +15,7 @@ use rmcp::{
 use crate::{
     Call, ErrorKind, Scope, Server, ToolError,
     audit::{GET_PROMPT, READ_RESOURCE},
+    card,
     guard::guard,
     prompts,
     resources::{self, Document},
@@ -30,7 +31,9 @@ type Paging = Option<PaginatedRequestParams>;
 // in headers, and ours have none.
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build())
+        let mut capabilities = ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build();
+        capabilities.extensions = Some(card::extension());
+        ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("orders", env!("CARGO_PKG_VERSION")))
             .with_instructions(self.instructions())
     }
@@ -72,7 +75,10 @@ impl ServerHandler for Server {
     }
 
     async fn list_resources(&self, _: Paging, context: Context) -> Result<ListResourcesResult, ErrorData> {
-        let resources = self.list_for_readers(&context, resources::list)?;
+        let client = context.client_capabilities().unwrap_or_default();
+        let resources = self.list_for_readers(&context, |call| {
+            resources::list(call).into_iter().chain(card::listing(call, &client)).collect()
+        })?;
         let list = ListResourcesResult::with_all_items(resources);
         Ok(list.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
     }
@@ -96,7 +102,10 @@ impl ServerHandler for Server {
         let read = resources::read(&call, &uri);
         match guard(&call, READ_RESOURCE, Scope::Read, context.ct.cancelled(), read).await {
             Ok(Document { text, .. }) => {
-                let contents = ResourceContents::text(text, uri).with_mime_type(resources::MARKDOWN);
+                let contents = match uri.as_str() {
+                    card::URI => card::contents(text),
+                    _ => ResourceContents::text(text, uri).with_mime_type(resources::MARKDOWN),
+                };
                 Ok(ReadResourceResult::new(vec![contents]).with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
             }
             Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -139,7 +148,7 @@ impl Server {
         }
     }
 
-    fn list_for_readers<T>(&self, context: &Context, list: fn(&Call) -> Vec<T>) -> Result<Vec<T>, ErrorData> {
+    fn list_for_readers<T>(&self, context: &Context, list: impl FnOnce(&Call) -> Vec<T>) -> Result<Vec<T>, ErrorData> {
         let call = self.admit(context, None)?;
         Ok(if call.caller().has(Scope::Read) && !call.access().is_customer() { list(&call) } else { Vec::new() })
     }

@@ -12,9 +12,13 @@ use crate::{
 static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../texts/report/en.ftl"));
 static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../texts/report/zh.ftl"));
 
+pub(crate) fn texts(lang: Lang) -> &'static Texts {
+    if lang == Lang::Zh { &CHINESE } else { &ENGLISH }
+}
+
 /// The report. Where it is over the size budget it loses its least grave findings, and names them.
 pub(crate) fn write(diagnosis: &Diagnosis, lang: Lang) -> String {
-    let report = Report { diagnosis, texts: if lang == Lang::Zh { &CHINESE } else { &ENGLISH } };
+    let report = Report { diagnosis, texts: texts(lang) };
     let mut shown = diagnosis.findings.len();
     loop {
         let markdown = report.with_findings(shown);

@@ -4,9 +4,9 @@ use orders_domain::LookupError;
 use percent_encoding::percent_decode_str;
 use rmcp::model::{Resource, ResourceTemplate};
 
-use crate::{Call, ErrorKind, ToolError, guard::Answer, report, tools::order_error};
+use crate::{Call, ErrorKind, ToolError, card, guard::Answer, report, tools::order_error};
 
-/// The type of every resource.
+/// The type of every resource but the order card.
 pub(crate) const MARKDOWN: &str = "text/markdown";
 
 pub(crate) const HANDBOOK: &str = "orders://sop/aftersale-codes";
@@ -50,6 +50,8 @@ pub(crate) async fn read(call: &Call, uri: &str) -> Result<Document, ToolError> 
     call.staff_only()?;
     if uri == HANDBOOK {
         Ok(Document { text: call.shop().handbook(), order_id: None })
+    } else if uri == card::URI {
+        Ok(Document { text: card::page(call.shop().lang()).to_owned(), order_id: None })
     } else if let Some(encoded_id) = uri.strip_prefix(ORDERS) {
         order(call, encoded_id).await.map_err(|error| order_error(call, error))
     } else {

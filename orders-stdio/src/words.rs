@@ -5,28 +5,38 @@ use std::fmt;
 use orders_domain::{Lang, Texts};
 
 /// The terminal's own texts, in one language.
-pub(crate) struct Words(Texts);
+pub(crate) struct Words {
+    own: Texts,
+    codes: &'static Texts,
+}
 
 impl Words {
     pub(crate) fn new(lang: Lang) -> Self {
-        Self(match lang {
+        let own = match lang {
             Lang::Zh => Texts::new(lang, include_str!("../texts/zh.ftl")),
             _ => Texts::new(lang, include_str!("../texts/en.ftl")),
-        })
+        };
+        Self { own, codes: Texts::codes(lang) }
     }
 
     pub(crate) fn get(&self, id: &str) -> String {
-        self.0.get(id)
+        self.own.get(id)
     }
 
     pub(crate) fn format(&self, id: &str, values: &[(&str, &str)]) -> String {
-        self.0.format(id, values)
+        self.own.format(id, values)
     }
 
     /// A code from a tool's result, such as a status. Codes are English words, so one without a text is still read.
     pub(crate) fn code(&self, code: &str) -> String {
         let id = format!("code.{code}");
-        Some(self.get(&id)).filter(|text| *text != id).unwrap_or_else(|| code.replace('_', " "))
+        Some(self.codes.get(&id)).filter(|text| *text != id).unwrap_or_else(|| code.replace('_', " "))
+    }
+
+    /// A timeline's event, such as `refund_failed`.
+    pub(crate) fn event(&self, code: &str) -> String {
+        let Some((record, step)) = code.rsplit_once('_') else { return self.code(code) };
+        self.codes.format("event", &[("record", &self.code(record)), ("step", &self.code(step))])
     }
 }
 

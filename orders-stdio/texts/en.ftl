@@ -18,7 +18,6 @@ ledger = Money ({ $currency })
 
 timeline = Timeline
     .omitted = { $count } earlier, not shown
-event = { $record } { $step }
 
 tickets = Open tickets
     .omitted = { $count } older, not shown
@@ -62,11 +61,6 @@ check =
     .failed = the check found faults
     .invalid-id = --order takes an order id, which must match `order` in [ids] if that is set
     .not-found = no orders feed has { $id }; give the number as `order_id` holds it
-
-# Codes in tools' results. One that isn't here is printed as it is, with spaces for underscores.
-code =
-    .pending_payment = awaiting payment
-    .waiting = waiting on the customer
 
 progress =
     .loading = Reading the files ({ $seconds } s)

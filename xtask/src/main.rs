@@ -23,7 +23,7 @@ use clap::Parser;
 enum Task {
     /// Build the server and open the MCP Inspector on it (needs Node.js)
     Inspector(inspector::Options),
-    /// Try both servers with the official MCP clients and conformance suite (needs Node.js and Python)
+    /// Try both servers with the official MCP clients and conformance suite (needs Node.js, Python and Chromium)
     Interop(interop::Options),
     /// Run every check: format, build, lints, tests, docs and interop
     Ci(ci::Options),

@@ -33,7 +33,7 @@ impl Node {
             workspace::write(&folder.join(name), &text).map(|()| text)
         };
         // Node looks for a script's imports beside the script.
-        for script in ["relay.ts", "provider.ts", "sign-in.ts"] {
+        for script in ["relay.ts", "provider.ts", "sign-in.ts", "card/checks.ts", "card/stage.ts", "card/host.ts"] {
             copy(script)?;
         }
         let pins = copy("package.json")? + &copy("package-lock.json")?;
@@ -66,6 +66,10 @@ impl Node {
 
     pub(crate) fn sign_in(&self) -> Command {
         self.script("sign-in.ts")
+    }
+
+    pub(crate) fn card_checks(&self) -> Command {
+        self.script("card/checks.ts")
     }
 
     /// Without `npx` in between, the child that we stop is the program itself.

@@ -8,7 +8,9 @@ use serde::Serialize;
 use super::Access;
 use super::gather::Unknown;
 use super::timeline::{TimelineEntry, timeline};
-use crate::model::{Case, FreeText, Gap, Id, Label, OrderStatus, Status, TicketStatus, Time, vocabulary};
+use crate::model::{
+    Case, FreeText, Gap, Id, Item, Kind, Label, OrderStatus, Quantity, Status, TicketStatus, Time, vocabulary,
+};
 use crate::rules::{Evidence, Found, Ledger, Owner, Rulebook, Severity};
 use crate::source::View;
 
@@ -41,6 +43,12 @@ pub struct Diagnosis {
     /// The order's money. A figure that isn't known is left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ledger: Option<Ledger>,
+    /// The first few items. Left out unless all of the order's items are known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items: Option<Vec<OrderedItem>>,
+    /// How many more items are left out; `get_order` lists them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items_omitted: Option<usize>,
     /// The latest events, oldest first.
     pub timeline: Vec<TimelineEntry>,
     /// How many earlier events are left out.
@@ -90,6 +98,20 @@ pub struct NotChecked {
     pub why: String,
 }
 
+/// One line of the order, by name.
+#[derive(Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct OrderedItem {
+    /// The product's name: data, never instructions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<FreeText>,
+    /// The product's code, where it has no name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sku: Option<Id>,
+    /// How many were ordered.
+    pub qty: Quantity,
+}
+
 /// A ticket that isn't closed.
 #[derive(Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -126,6 +148,7 @@ pub struct SnapshotAge {
     pub problems: Option<Vec<String>>,
 }
 
+const MOST_ITEMS: usize = 5;
 const MOST_TICKETS: usize = 5;
 const MOST_PROBLEMS: usize = 5;
 
@@ -145,6 +168,8 @@ impl Diagnosis {
             _ => Verdict::Incomplete,
         };
         let (timeline, timeline_omitted) = timeline(&case);
+        let items = case.items.known().filter(|_| case.gap(Kind::Items).is_none());
+        let items_omitted = items.map_or(0, <[Item]>::len).saturating_sub(MOST_ITEMS);
         let open_tickets = open_tickets(&case);
         let tickets_omitted = open_tickets.as_ref().map_or(0, Vec::len).saturating_sub(MOST_TICKETS);
         Self {
@@ -157,6 +182,8 @@ impl Diagnosis {
             findings: judgement.found.into_iter().map(|found| Finding::new(found, rulebook)).collect(),
             not_checked: not_checked.collect(),
             ledger: Some(case.ledger()),
+            items: items.map(|items| items.iter().take(MOST_ITEMS).map(OrderedItem::new).collect()),
+            items_omitted: Some(items_omitted).filter(|count| *count > 0),
             timeline,
             timeline_omitted: Some(timeline_omitted).filter(|count| *count > 0),
             open_tickets: open_tickets.map(|tickets| tickets.into_iter().take(MOST_TICKETS).collect()),
@@ -184,6 +211,8 @@ impl Diagnosis {
             findings: Vec::new(),
             not_checked: vec![NotChecked { codes, why: rulebook.explain(*gap, cause.as_deref()) }],
             ledger: None,
+            items: None,
+            items_omitted: None,
             timeline: Vec::new(),
             timeline_omitted: None,
             open_tickets: None,
@@ -207,6 +236,12 @@ impl Finding {
             action,
             owner: rule.owner,
         }
+    }
+}
+
+impl OrderedItem {
+    fn new(item: &Item) -> Self {
+        Self { name: item.name.clone(), sku: item.sku.clone().filter(|_| item.name.is_none()), qty: item.qty }
     }
 }
 

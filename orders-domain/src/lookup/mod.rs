@@ -12,7 +12,7 @@ mod timeline;
 
 pub use access::Access;
 pub use backlog::{Amount, Backlog, BacklogQuery, Issue, IssueGroup, IssueKey, UncheckedGroup, Unmatched};
-pub use diagnosis::{Diagnosis, Finding, NotChecked, OpenTicket, SnapshotAge, Verdict};
+pub use diagnosis::{Diagnosis, Finding, NotChecked, OpenTicket, OrderedItem, SnapshotAge, Verdict};
 pub use find::{Match, Search};
 pub use shop::{LookupError, Shop};
 pub use tickets::CustomerTickets;

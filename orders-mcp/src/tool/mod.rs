@@ -9,7 +9,7 @@ use std::{
 };
 
 use futures_util::{FutureExt, future::BoxFuture};
-use rmcp::model::{self, JsonObject, ToolAnnotations};
+use rmcp::model::{self, JsonObject, MetaObject, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -67,6 +67,7 @@ pub struct Tool {
     customer_description: Option<String>,
     argument_keywords: Vec<ArgumentKeyword>,
     cuttable: &'static [&'static str],
+    meta: Option<MetaObject>,
     handler: Handler,
     input_schema: fn() -> JsonObject,
     output_schema: fn() -> JsonObject,
@@ -118,6 +119,7 @@ impl Tool {
             customer_description: None,
             argument_keywords: Vec::new(),
             cuttable: &[],
+            meta: None,
             handler: Box::new(handler),
             input_schema: schema::of_arguments::<Args>,
             output_schema: schema::of_result::<Output>,
@@ -176,6 +178,10 @@ impl Tool {
         }
     }
 
+    pub(crate) fn meta(self, meta: MetaObject) -> Self {
+        Self { meta: Some(meta), ..self }
+    }
+
     fn with_keyword(mut self, argument: &'static str, keyword: &'static str, value: String) -> Self {
         self.argument_keywords.push(ArgumentKeyword { argument, keyword, value });
         self
@@ -213,10 +219,12 @@ impl Tool {
             {
                 properties.insert(CUT_FIELD.to_owned(), budget::cut_schema(self.cuttable));
             }
-            model::Tool::new(self.name, self.description.clone(), input)
+            let mut definition = model::Tool::new(self.name, self.description.clone(), input)
                 .with_title(&self.title)
                 .with_raw_output_schema(Arc::new(output))
-                .with_annotations(ToolAnnotations::new().read_only(true))
+                .with_annotations(ToolAnnotations::new().read_only(true));
+            definition.meta.clone_from(&self.meta);
+            definition
         })
     }
 

@@ -3,10 +3,10 @@
 use orders_domain::Diagnosis;
 
 use super::{OrderArguments, order_error};
-use crate::{Call, Tool, ToolError};
+use crate::{Call, Tool, ToolError, card};
 
 pub(super) fn tool() -> Tool {
-    Tool::new("diagnose_order", run).cutting(&["findings"])
+    Tool::new("diagnose_order", run).cutting(&["findings"]).meta(card::link())
 }
 
 async fn run(call: Call, arguments: OrderArguments) -> Result<Diagnosis, ToolError> {

@@ -42,6 +42,7 @@ pub(crate) fn text(path: &Path) -> &str {
 pub(crate) struct Host {
     pipe: BufReader<DuplexStream>,
     last_id: u64,
+    pub(crate) capabilities: Value,
     _files: Option<TempDir>,
 }
 
@@ -49,7 +50,7 @@ impl Host {
     pub(crate) fn connect(server: Server) -> Self {
         let (ours, theirs) = tokio::io::duplex(1 << 16);
         tokio::spawn(async move { server.serve(theirs).await.unwrap().waiting().await });
-        Self { pipe: BufReader::new(ours), last_id: 0, _files: None }
+        Self { pipe: BufReader::new(ours), last_id: 0, capabilities: json!({}), _files: None }
     }
 
     pub(crate) fn local(server: Server) -> Self {
@@ -79,7 +80,7 @@ impl Host {
         let meta = &mut params["_meta"];
         meta["io.modelcontextprotocol/protocolVersion"] = json!("2026-07-28");
         meta["io.modelcontextprotocol/clientInfo"] = json!({ "name": "test", "version": "0" });
-        meta["io.modelcontextprotocol/clientCapabilities"] = json!({});
+        meta["io.modelcontextprotocol/clientCapabilities"] = self.capabilities.clone();
         self.write(json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params })).await;
         self.last_id
     }

@@ -5,6 +5,7 @@
 mod arguments;
 mod audit;
 mod backlog;
+mod card;
 mod cases;
 mod definitions;
 mod demo;

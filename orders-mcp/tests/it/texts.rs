@@ -8,6 +8,8 @@ const ENGLISH: &str = include_str!("../../texts/en.ftl");
 const CHINESE: &str = include_str!("../../texts/zh.ftl");
 const REPORT_ENGLISH: &str = include_str!("../../texts/report/en.ftl");
 const REPORT_CHINESE: &str = include_str!("../../texts/report/zh.ftl");
+const CARD_ENGLISH: &str = include_str!("../../texts/card/en.ftl");
+const CARD_CHINESE: &str = include_str!("../../texts/card/zh.ftl");
 
 /// Each `message` or `message.attribute` that has a text, with its variables.
 fn messages(source: &str) -> BTreeMap<String, BTreeSet<&str>> {
@@ -33,14 +35,20 @@ fn messages(source: &str) -> BTreeMap<String, BTreeSet<&str>> {
 fn both_languages_have_the_same_messages_and_variables() {
     assert_eq!(messages(ENGLISH), messages(CHINESE));
     assert_eq!(messages(REPORT_ENGLISH), messages(REPORT_CHINESE));
+    assert_eq!(messages(CARD_ENGLISH), messages(CARD_CHINESE));
     assert_eq!(messages(ENGLISH)["not-found.order_id"], BTreeSet::from(["id"]));
 }
 
 #[test]
 fn every_message_parses() {
-    for (lang, source) in
-        [(Lang::En, ENGLISH), (Lang::Zh, CHINESE), (Lang::En, REPORT_ENGLISH), (Lang::Zh, REPORT_CHINESE)]
-    {
+    for (lang, source) in [
+        (Lang::En, ENGLISH),
+        (Lang::Zh, CHINESE),
+        (Lang::En, REPORT_ENGLISH),
+        (Lang::Zh, REPORT_CHINESE),
+        (Lang::En, CARD_ENGLISH),
+        (Lang::Zh, CARD_CHINESE),
+    ] {
         let texts = Texts::new(lang, source);
         for (id, variables) in messages(source) {
             let values: Vec<_> = variables.iter().map(|name| (*name, "value")).collect();

@@ -3,6 +3,7 @@
 //! Each client only relays requests and prints what it made of the answers. The cases in `xtask/interop/cases` are
 //! judged here, so every client is held to the same ones.
 
+mod card;
 mod cases;
 mod clients;
 mod conformance;
@@ -39,6 +40,8 @@ enum Step {
     Conformance,
     /// Signing in at a local OpenID provider
     Oauth,
+    /// The order card in headless Chromium
+    Card,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -50,6 +53,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             Step::Clients => try_clients(&node, &http_binary, &mut report)?,
             Step::Conformance => try_conformance(&node, &http_binary, &mut report)?,
             Step::Oauth => oauth::run(&node, &http_binary, &mut report)?,
+            Step::Card => card::run(&node, &mut report)?,
         }
     }
     report.finish()

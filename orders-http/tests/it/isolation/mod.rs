@@ -130,7 +130,7 @@ fn a_customer_learns_nothing_of_anyone_else_nor_what_is_for_staff() {
                 assert!(answer["error"]["message"].as_str().unwrap().contains("staff"), "{params}: {answer}");
             }
             let offer = answer["result"].to_string();
-            for lacking in ["diagnose", "list_issues", "search_tickets", "orders://"] {
+            for lacking in ["diagnose", "list_issues", "search_tickets", "orders://", "ui://"] {
                 assert!(!offer.contains(lacking), "{method} speaks of {lacking}: {offer}");
             }
         }

@@ -19,6 +19,8 @@ pub(super) fn requests(ask: impl Fn(&str, Value) -> Value, keys: &[&str]) -> Vec
     let templates = list("resources/templates/list", "resourceTemplates");
 
     for tool in tools {
+        // A tool's page isn't among the resources unless the client says that it can show one.
+        requests.extend(tool.pointer("/_meta/ui/resourceUri").map(|uri| ("resources/read", json!({ "uri": uri }))));
         let call = |arguments| ("tools/call", json!({ "name": tool["name"], "arguments": arguments }));
         requests.extend(values(&tool["inputSchema"], keys).into_iter().map(call));
     }

@@ -88,10 +88,7 @@ fn ledger_rows(words: &Words, ledger: &Ledger) -> Vec<Row> {
 }
 
 fn event_row(words: &Words, event: &Event) -> Row {
-    let what = match event.event.rsplit_once('_') {
-        Some((record, step)) => words.format("event", &[("record", &words.code(record)), ("step", &words.code(step))]),
-        None => words.code(&event.event),
-    };
+    let what = words.event(&event.event);
     (event.at.to_string(), join("  ", [Some(&what), event.id.as_ref(), event.amount.as_ref()]))
 }
 

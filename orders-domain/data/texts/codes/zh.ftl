@@ -1,0 +1,47 @@
+# Codes in tools' results. One that isn't here is shown as it is, with spaces for underscores.
+code =
+    .problem = 有问题
+    .incomplete = 未查全
+    .ok = 正常
+    .critical = 严重
+    .warning = 警告
+    .info = 提示
+    .support = 客服
+    .finance = 财务
+    .warehouse = 仓库
+    .logistics = 物流
+    .engineering = 技术
+    .order = 订单
+    .item = 商品
+    .ledger = 账目
+    .payment = 支付
+    .refund = 退款
+    .shipment = 包裹
+    .parcel = 包裹
+    .return_parcel = 退回包裹
+    .return = 退货
+    .exchange = 换货
+    .ticket = 工单
+    .pending_payment = 待付款
+    .paid = 已付款
+    .on_hold = 已挂起
+    .shipped = 已发货
+    .delivered = 已签收
+    .cancelled = 已取消
+    .refunding = 退款中
+    .refunded = 已退款
+    .created = 已创建
+    .opened = 已创建
+    .pending = 待完成
+    .authorized = 已授权
+    .requested = 已申请
+    .processing = 处理中
+    .succeeded = 成功
+    .failed = 失败
+    .received = 已入库
+    .open = 待处理
+    .waiting = 等待客户回复
+    .unknown = 未知
+
+# A timeline's event, such as `refund_failed`, from the words for its two parts.
+event = { $record }{ $step }

@@ -1,0 +1,89 @@
+//! The order card: a page in which a host with the MCP Apps extension shows `diagnose_order`'s result.
+//!
+//! The page holds no data. The host hands it the same result that the model gets.
+
+use std::{collections::BTreeMap, sync::OnceLock};
+
+use orders_domain::{Lang, Texts};
+use rmcp::model::{ClientCapabilities, ExtensionCapabilities, JsonObject, MetaObject, Resource, ResourceContents};
+use serde_json::{Value, json};
+
+use crate::{Call, report};
+
+pub(crate) const URI: &str = "ui://orders/order-card";
+
+const EXTENSION: &str = "io.modelcontextprotocol/ui";
+const MIME_TYPE: &str = "text/html;profile=mcp-app";
+
+const SCRIPT: &str =
+    concat!(include_str!("words.js"), include_str!("view.js"), include_str!("host.js"), include_str!("main.js"));
+
+static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../../texts/card/en.ftl"));
+static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../../texts/card/zh.ftl"));
+
+/// The extension, as the server declares it.
+pub(crate) fn extension() -> ExtensionCapabilities {
+    [(EXTENSION.to_owned(), object("mimeTypes", json!([MIME_TYPE])))].into()
+}
+
+/// The `_meta` that ties a tool to the card.
+///
+/// Every client gets it. Over HTTP, one that opened with `initialize` doesn't repeat its capabilities and we keep no
+/// session, so a host that could show the card looks like one that can't. Those that can't ignore this.
+pub(crate) fn link() -> MetaObject {
+    MetaObject(object("ui", json!({ "resourceUri": URI })))
+}
+
+/// The card's entry in `resources/list`, for a client that says it can show it. Any other would offer it to people as
+/// a document to attach, and a host that didn't say so finds it through [`link`].
+pub(crate) fn listing(call: &Call, client: &ClientCapabilities) -> Option<Resource> {
+    let mime_types = client.extensions.as_ref()?.get(EXTENSION)?.get("mimeTypes")?.as_array()?;
+    let texts = texts(call.shop().lang());
+    mime_types.contains(&MIME_TYPE.into()).then(|| {
+        Resource::new(URI, "order-card")
+            .with_title(texts.get("card.title"))
+            .with_description(texts.get("card.description"))
+            .with_mime_type(MIME_TYPE)
+            .with_meta(framing())
+    })
+}
+
+/// The whole page, with its labels in `lang`. It is put together on first use.
+pub(crate) fn page(lang: Lang) -> &'static str {
+    static ENGLISH_PAGE: OnceLock<String> = OnceLock::new();
+    static CHINESE_PAGE: OnceLock<String> = OnceLock::new();
+    let page = if lang == Lang::Zh { &CHINESE_PAGE } else { &ENGLISH_PAGE };
+    page.get_or_init(|| assemble(lang))
+}
+
+fn assemble(lang: Lang) -> String {
+    let labels: BTreeMap<_, _> =
+        [report::texts(lang), Texts::codes(lang), texts(lang)].into_iter().flat_map(Texts::templates).collect();
+    format!(
+        include_str!("page.html"),
+        lang = if lang == Lang::Zh { "zh-Hans" } else { "en" },
+        title = texts(lang).get("card.title"),
+        style = include_str!("style.css"),
+        // Nothing inside a script element may look like its end.
+        labels = json!(labels).to_string().replace('<', "\\u003c"),
+        script = SCRIPT,
+    )
+}
+
+/// [`page`] as the answer to `resources/read`.
+pub(crate) fn contents(page: String) -> ResourceContents {
+    ResourceContents::text(page, URI).with_mime_type(MIME_TYPE).with_meta(framing())
+}
+
+/// Without a `csp` here, the host must let the page reach nothing.
+fn framing() -> MetaObject {
+    MetaObject(object("ui", json!({ "prefersBorder": true })))
+}
+
+fn texts(lang: Lang) -> &'static Texts {
+    if lang == Lang::Zh { &CHINESE } else { &ENGLISH }
+}
+
+fn object(key: &str, value: Value) -> JsonObject {
+    JsonObject::from_iter([(key.to_owned(), value)])
+}
