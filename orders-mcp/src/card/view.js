@@ -65,13 +65,12 @@ function diagnosisView(diagnosis) {
     unchecked > 0 && section('not-checked', listOf(gaps, gapView)),
     ledger && ledgerView(ledger),
     el('div columns',
-      timeline.length > 0 &&
-        section('timeline', omitted('timeline.omitted', diagnosis.timeline_omitted), listOf(timeline, entryView)),
-      el('div side',
-        section('items', listOf(diagnosis.items, itemView), omitted('items.omitted', diagnosis.items_omitted)),
-        section('tickets',
-          listOf(diagnosis.open_tickets, ticketView), omitted('tickets.omitted', diagnosis.open_tickets_omitted)),
-        snapshots.length > 0 && section('snapshots', listOf(snapshots, snapshotView)))),
+      section('items', listOf(diagnosis.items, itemView), omitted('items.omitted', diagnosis.items_omitted)),
+      section('tickets',
+        listOf(diagnosis.open_tickets, ticketView), omitted('tickets.omitted', diagnosis.open_tickets_omitted))),
+    timeline.length > 0 &&
+      section('timeline', omitted('timeline.omitted', diagnosis.timeline_omitted), listOf(timeline, entryView)),
+    snapshots.length > 0 && section('snapshots', listOf(snapshots, snapshotView)),
   ];
 }
 
@@ -130,12 +129,12 @@ function entryView({ at, event, id, amount }) {
   const { day, clock } = timeParts(at);
   return el(event.endsWith('_failed') ? 'li failed' : 'li',
     el('div when', el('div', day), el('div quiet', clock)),
-    el('div what', el('p row', el('span name', eventName(event)), optional('span', amount)), optional('p quiet', id)));
+    el('div what', el('span name', eventName(event)), optional('span amount', amount), optional('span quiet', id)));
 }
 
 /** @type {(item: Item) => HTMLElement} */
 const itemView = ({ name, sku, qty }) =>
-  el('li row', el('span', name ?? sku ?? label('not-known')), el('span qty', `× ${qty}`));
+  el('li row', el('span', name ?? sku ?? label('not-known')), el('span', `× ${qty}`));
 
 /** @type {(ticket: Ticket) => HTMLElement} */
 function ticketView({ ticket_id, status, created_at, summary }) {

@@ -95,7 +95,13 @@ async function assertWhole(card: Frame, diagnosis: Diagnosis): Promise<void> {
   assert(width <= NARROW, `${diagnosis.order_id} is ${width} px wide`);
 }
 
-const screenshot = (name: string): Promise<Buffer> => page.screenshot({ path: join(screenshots, name), fullPage: true });
+/** A `fullPage` capture resizes the pane while it is taken, and comes out blank. */
+async function screenshot(card: Frame, name: string): Promise<void> {
+  await page.setViewportSize(await card.evaluate(() => ({ width: innerWidth, height: innerHeight })));
+  await card.evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
+  const png = await page.screenshot({ path: join(screenshots, name) });
+  assert(png.length > 20_000, `${name} is blank`);
+}
 
 for (const [lang, shop] of Object.entries(demo)) {
   await check(`every demo order, ${lang}`, async () => {
@@ -108,7 +114,7 @@ for (const [lang, shop] of Object.entries(demo)) {
         assert.match(label, lang === 'zh' ? /^\p{Script=Han}|^\d+ \p{Script=Han}/u : /^[A-Z\d]/, `${id}: ${label}`);
       }
     }
-    return `${ids.length} cards say all that the result does, within ${NARROW} px`;
+    return `${ids.length} cards show their findings, gaps, money, items and events within ${NARROW} px`;
   });
 
   await check(`themes, ${lang}`, async () => {
@@ -121,7 +127,7 @@ for (const [lang, shop] of Object.entries(demo)) {
         ),
       );
       assert((theme === 'dark' ? ink - paper : paper - ink) > 150, `${theme}: ${ink} on ${paper}`);
-      await screenshot(`${lang}-${theme}.png`);
+      await screenshot(card, `${lang}-${theme}.png`);
     }
     return 'dark, then light, on host-context-changed';
   });
@@ -139,7 +145,7 @@ await check("the host's own look", async () => {
 
 await check('awkward data', async () => {
   const { card, diagnosis } = await show(awkward, awkwardOrder, NARROW);
-  await screenshot('awkward.png');
+  await screenshot(card, 'awkward.png');
   await assertWhole(card, diagnosis);
   await assertShows(card, [MARKUP, '<b>NO</b>', '</script>', '2 more, not shown', 'Not checked (unknown, not fine)']);
   assert.equal(await card.innerText('dl div:has(dt:text-is("Paid")) dd'), 'unknown');
@@ -162,7 +168,6 @@ await check('a tool error', async () => {
     assert(isError && block.type === 'text');
     await assertShows((await show(shop, 'ORD9999999999', NARROW)).card, [title, block.text]);
   }
-  await screenshot('error.png');
   return "shown in the server's words";
 });
 
