@@ -88,7 +88,7 @@ export async function openStage(executablePath: string): Promise<Stage> {
     async mount(shop, width, context = { theme: 'light' }) {
       card = shop.html;
       await page.setViewportSize({ width, height: 600 });
-      await page.evaluate((context) => mount('/card', context), context);
+      await page.evaluate((json) => mount('/card', JSON.parse(json)), JSON.stringify(context));
       return (await (await page.waitForSelector('iframe')).contentFrame())!;
     },
     close: () => browser.close(),
