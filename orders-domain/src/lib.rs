@@ -8,6 +8,7 @@ mod config;
 mod init;
 mod lookup;
 pub mod model;
+mod policy;
 mod rules;
 mod source;
 mod texts;
@@ -20,5 +21,6 @@ pub use lookup::{
     LookupError, Match, NotChecked, OpenTicket, OrderedItem, Search, Shop, SnapshotAge, TimelineEntry, UncheckedGroup,
     Unmatched, Verdict,
 };
+pub use policy::{Doc, DocHit, DocLink, DocsError};
 pub use rules::{Evidence, Ledger, Owner, Severity};
 pub use texts::{Lang, Texts};

@@ -29,6 +29,17 @@ pub(crate) fn json_len(value: &impl Serialize) -> usize {
     counter.0
 }
 
+/// The longest start of `text` that takes at most `bytes` inside a JSON string. A cut falls after a line if one is near.
+pub(crate) fn fitting(text: &str, bytes: usize) -> &str {
+    let mut used = 0;
+    let over = text.char_indices().find(|(_, character)| {
+        used += json_len(character) - r#""""#.len();
+        used > bytes
+    });
+    let Some((end, _)) = over else { return text };
+    &text[..text[..end].rfind('\n').map(|at| at + 1).filter(|line_end| *line_end > end / 4 * 3).unwrap_or(end)]
+}
+
 /// The schema of [`CUT_FIELD`] for a result whose `lists` may be cut.
 pub(crate) fn cut_schema(lists: &[&str]) -> Value {
     let counts: serde_json::Map<_, _> =

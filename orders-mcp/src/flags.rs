@@ -22,6 +22,10 @@ pub struct Flags {
     #[arg(long, global = true, env = "ORDERS_DATA", value_name = "PATH")]
     data: Vec<PathBuf>,
 
+    /// The shop's policies: a folder of Markdown files, or a JSON file
+    #[arg(long, global = true, env = "DOCS_PATH", value_name = "PATH")]
+    docs: Option<PathBuf>,
+
     /// The language of texts [default: en]
     #[arg(long, global = true, value_name = "en|zh")]
     lang: Option<Lang>,
@@ -83,6 +87,9 @@ impl Flags {
             (Some(path), []) => read_file(path)?,
             (Some(_), _) => return Err(SetupError::ConfigAndData),
         };
+        if let Some(docs) = &self.docs {
+            config.set_docs(docs.clone());
+        }
         if let Some(lang) = self.lang {
             config.set_lang(lang);
         }

@@ -75,13 +75,13 @@ impl<K: Ord + Serialize + DeserializeOwned> Pager<K> {
     }
 }
 
-fn encode(query: &[u8], position: &impl Serialize) -> String {
+pub(crate) fn encode(query: &[u8], position: &impl Serialize) -> String {
     let mut bytes = serde_json::to_vec(position).unwrap_or_default();
     bytes.extend(checksum(query, &bytes));
     URL_SAFE_NO_PAD.encode(bytes)
 }
 
-fn decode<P: DeserializeOwned>(query: &[u8], cursor: &str) -> Option<P> {
+pub(crate) fn decode<P: DeserializeOwned>(query: &[u8], cursor: &str) -> Option<P> {
     let bytes = URL_SAFE_NO_PAD.decode(cursor.trim()).ok()?;
     let (position, sum) = bytes.split_last_chunk()?;
     (*sum == checksum(query, position)).then(|| serde_json::from_slice(position).ok())?

@@ -74,13 +74,18 @@ impl ServerHandler for Server {
         Ok(result.into())
     }
 
-    async fn list_resources(&self, _: Paging, context: Context) -> Result<ListResourcesResult, ErrorData> {
-        let client = context.client_capabilities().unwrap_or_default();
-        let resources = self.list_for_readers(&context, |call| {
-            resources::list(call).into_iter().chain(card::listing(call, &client)).collect()
-        })?;
-        let list = ListResourcesResult::with_all_items(resources);
-        Ok(list.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+    async fn list_resources(&self, paging: Paging, context: Context) -> Result<ListResourcesResult, ErrorData> {
+        let call = self.admit(&context, None)?;
+        let mut list = ListResourcesResult::with_all_items(Vec::new());
+        if is_reader(&call) {
+            let cursor = paging.and_then(|paging| paging.cursor);
+            let page = resources::list(&call, cursor.as_deref()).await.map_err(refusal)?;
+            (list.resources, list.next_cursor) = (page.rows, page.next_cursor);
+            let client = context.client_capabilities().unwrap_or_default();
+            list.resources.extend(card::listing(&call, &client).filter(|_| cursor.is_none()));
+        }
+        // Policies come and go while the server runs.
+        Ok(list.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
 
     async fn list_resource_templates(
@@ -148,10 +153,15 @@ impl Server {
         }
     }
 
-    fn list_for_readers<T>(&self, context: &Context, list: impl FnOnce(&Call) -> Vec<T>) -> Result<Vec<T>, ErrorData> {
+    fn list_for_readers<T>(&self, context: &Context, list: fn(&Call) -> Vec<T>) -> Result<Vec<T>, ErrorData> {
         let call = self.admit(context, None)?;
-        Ok(if call.caller().has(Scope::Read) && !call.access().is_customer() { list(&call) } else { Vec::new() })
+        Ok(if is_reader(&call) { list(&call) } else { Vec::new() })
     }
+}
+
+/// Whether the caller is offered resources and prompts.
+fn is_reader(call: &Call) -> bool {
+    call.caller().has(Scope::Read) && !call.access().is_customer()
 }
 
 /// An error for the host, where there is no tool result to carry it to the model.

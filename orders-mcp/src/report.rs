@@ -71,6 +71,8 @@ impl Report<'_> {
                 self.field("finding.owner", &code(finding.owner.as_str())),
             ];
             items.extend(finding.since.map(|since| self.field("finding.since", &since.to_string())));
+            let docs = finding.docs.iter().map(|doc| format!("{} ({})", text(&doc.title), code(&doc.id)));
+            items.extend(docs.map(|doc| self.field("finding.doc", &doc)));
             for fields in finding.evidence.chunk_by(|a, b| (&a.record, &a.id) == (&b.record, &b.id)) {
                 let record = spaced([Some(fields[0].record.to_owned()), fields[0].id.as_deref().map(code)]);
                 let values: Vec<_> = fields.iter().map(cite).collect();

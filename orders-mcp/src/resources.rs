@@ -1,10 +1,18 @@
 //! The resources: documents that a host can attach to a conversation.
 
-use orders_domain::LookupError;
-use percent_encoding::percent_decode_str;
+use orders_domain::{Doc, DocsError, LookupError};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::model::{Resource, ResourceTemplate};
 
-use crate::{Call, ErrorKind, ToolError, card, guard::Answer, report, tools::order_error};
+use crate::{
+    Call, ErrorKind, ToolError,
+    budget::{ANSWER_BYTES, fitting, json_len},
+    card,
+    guard::Answer,
+    page::Page,
+    report,
+    tools::{docs_error, order_error, pager},
+};
 
 /// The type of every resource but the order card.
 pub(crate) const MARKDOWN: &str = "text/markdown";
@@ -14,6 +22,14 @@ pub(crate) const HANDBOOK: &str = "orders://sop/aftersale-codes";
 /// What comes before the number in an order's address.
 pub(crate) const ORDERS: &str = "orders://orders/";
 
+/// What comes before the id in a policy's address.
+const DOCS: &str = "orders://docs/";
+
+/// What a URI template escapes in a value.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+const LISTED_AT_ONCE: usize = 100;
+
 /// A resource's text, and the order that it is about.
 pub(crate) struct Document {
     pub(crate) text: String,
@@ -22,7 +38,7 @@ pub(crate) struct Document {
 
 impl Answer for Document {
     fn bytes(&self) -> usize {
-        crate::budget::json_len(&self.text)
+        json_len(&self.text)
     }
 
     fn order_ids(&self) -> Vec<&str> {
@@ -30,12 +46,30 @@ impl Answer for Document {
     }
 }
 
-pub(crate) fn list(call: &Call) -> Vec<Resource> {
+/// The handbook, then the shop's policies.
+pub(crate) async fn list(call: &Call, cursor: Option<&str>) -> Result<Page<Resource>, ToolError> {
+    let pager = pager(call, &DOCS, LISTED_AT_ONCE, cursor)?;
+    let mut page = match call.shop().docs(call.access()).await {
+        Ok(docs) => pager.page(docs, |doc| doc.id.clone(), |doc| listing(doc)),
+        // A failed list would hide the other resources too, so one entry stands for the policies and says why.
+        Err(error) => {
+            let notice = Resource::new(DOCS, "docs").with_title(docs_error(call, error).to_string());
+            Page { rows: vec![notice], next_cursor: None }
+        }
+    };
     let handbook = Resource::new(HANDBOOK, "aftersale-codes")
         .with_title(call.texts().get("handbook.title"))
         .with_description(call.texts().get("handbook.description"))
         .with_mime_type(MARKDOWN);
-    vec![handbook]
+    if cursor.is_none() {
+        page.rows.insert(0, handbook);
+    }
+    Ok(page)
+}
+
+fn listing(doc: &Doc) -> Resource {
+    let uri = format!("{DOCS}{}", utf8_percent_encode(&doc.id, RESERVED));
+    Resource::new(uri, &doc.id).with_title(&doc.title).with_mime_type(MARKDOWN)
 }
 
 pub(crate) fn templates(call: &Call) -> Vec<ResourceTemplate> {
@@ -43,7 +77,11 @@ pub(crate) fn templates(call: &Call) -> Vec<ResourceTemplate> {
         .with_title(call.texts().get("order-report.title"))
         .with_description(call.texts().get("order-report.description"))
         .with_mime_type(MARKDOWN);
-    vec![order]
+    let doc = ResourceTemplate::new(format!("{DOCS}{{id}}"), "doc")
+        .with_title(call.texts().get("doc.title"))
+        .with_description(call.texts().get("doc.description"))
+        .with_mime_type(MARKDOWN);
+    vec![order, doc]
 }
 
 pub(crate) async fn read(call: &Call, uri: &str) -> Result<Document, ToolError> {
@@ -54,6 +92,8 @@ pub(crate) async fn read(call: &Call, uri: &str) -> Result<Document, ToolError> 
         Ok(Document { text: card::page(call.shop().lang()).to_owned(), order_id: None })
     } else if let Some(encoded_id) = uri.strip_prefix(ORDERS) {
         order(call, encoded_id).await.map_err(|error| order_error(call, error))
+    } else if let Some(encoded_id) = uri.strip_prefix(DOCS) {
+        doc(call, encoded_id).await.map_err(|error| docs_error(call, error))
     } else {
         Err(call.error(ErrorKind::NotFound, "resource-unknown", &[("known", HANDBOOK)]))
     }
@@ -63,4 +103,14 @@ async fn order(call: &Call, encoded_id: &str) -> Result<Document, LookupError> {
     let order_id = percent_decode_str(encoded_id).decode_utf8().map_err(|_| LookupError::InvalidId)?;
     let diagnosis = call.shop().diagnose(call.access(), &order_id).await?;
     Ok(Document { text: report::write(&diagnosis, call.shop().lang()), order_id: Some(diagnosis.order_id.to_string()) })
+}
+
+/// A resource has no pages, so a long document ends with a line that says how to read the rest.
+async fn doc(call: &Call, encoded_id: &str) -> Result<Document, DocsError> {
+    let id = percent_decode_str(encoded_id).decode_utf8().map_err(|_| DocsError::NotFound)?;
+    let doc = call.shop().doc(call.access(), &id).await?;
+    let note = format!("\n\n{}\n", call.texts().get("doc.cut"));
+    let start = fitting(&doc.content, ANSWER_BYTES - json_len(&note));
+    let ending = if start.len() < doc.content.len() { &*note } else { "" };
+    Ok(Document { text: format!("{start}{ending}"), order_id: None })
 }

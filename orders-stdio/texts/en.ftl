@@ -6,6 +6,7 @@ finding =
     .owner = Who
     .since = Since
     .evidence = Evidence
+    .doc = Policy
 
 not-checked = Not checked
 

@@ -6,6 +6,7 @@ finding =
     .owner = 负责
     .since = 始于
     .evidence = 依据
+    .doc = 政策
 
 not-checked = 未检查
 

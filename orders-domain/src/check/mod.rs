@@ -1,6 +1,7 @@
 //! Tries a configuration against the data, for the engineer who is writing it.
 
 mod audit;
+mod docs;
 mod lookups;
 mod order_book;
 mod records;
@@ -74,6 +75,7 @@ impl<'a> Checker<'a> {
         } else if !failed.contains(&Kind::Orders) {
             self.try_rules(book, &failed, &mut checkup).await;
         }
+        checkup.remarks.extend(self.check_docs().await);
         checkup
     }
 

@@ -32,6 +32,8 @@ pub struct Config {
     pub(crate) lang: Option<Lang>,
     /// Judge orders as of this moment instead of now.
     pub(crate) as_of: Option<Moment>,
+    /// The shop's policies: a folder of Markdown files, or a JSON file. The path is relative to this file.
+    pub(crate) docs: Option<PathBuf>,
     /// Patterns that ids must match.
     pub(crate) ids: Ids,
     /// The systems that hold the records, by a name of your choice.
@@ -87,6 +89,10 @@ impl Config {
     /// Reads the file's table, without the sections that other crates own. Paths are relative to `folder`.
     pub fn from_table(table: toml::Table, folder: &Path) -> Result<Self, ConfigError> {
         let mut config: Self = read_section("", table)?;
+        if config.docs.as_ref().is_some_and(|path| path.as_os_str().is_empty()) {
+            return Err(ConfigError::new("docs", "expected a folder or a JSON file, such as \"policies\""));
+        }
+        config.docs = config.docs.map(|path| folder.join(path));
         for (name, source) in &mut config.sources {
             (source.name, source.folder) = (name.into(), folder.to_owned());
         }
@@ -111,6 +117,11 @@ impl Config {
     pub fn demo() -> Result<Self, ConfigError> {
         let table = include_str!("../../data/demo/orders.toml").parse().map_err(|e| ConfigError::new("demo", e))?;
         Ok(Self { is_demo: true, ..Self::from_table(table, Path::new(""))? })
+    }
+
+    /// Overrides `docs`, or the demo's policies.
+    pub fn set_docs(&mut self, path: PathBuf) {
+        self.docs = Some(path);
     }
 
     /// Overrides `lang`.

@@ -11,6 +11,7 @@ use super::timeline::{TimelineEntry, timeline};
 use crate::model::{
     Case, FreeText, Gap, Id, Item, Kind, Label, OrderStatus, Quantity, Status, TicketStatus, Time, vocabulary,
 };
+use crate::policy::DocLink;
 use crate::rules::{Evidence, Found, Ledger, Owner, Rulebook, Severity};
 use crate::source::View;
 
@@ -86,6 +87,9 @@ pub struct Finding {
     pub action: String,
     /// The team that should do it.
     pub owner: Owner,
+    /// The shop's policies that are tagged with its reason or code; `get_doc` reads them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub docs: Vec<DocLink>,
 }
 
 /// Rules that couldn't be checked for one reason.
@@ -235,6 +239,7 @@ impl Finding {
             evidence: hit.evidence,
             action,
             owner: rule.owner,
+            docs: Vec::new(),
         }
     }
 }

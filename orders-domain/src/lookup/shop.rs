@@ -11,6 +11,7 @@ use super::{Access, Diagnosis};
 use crate::Lang;
 use crate::config::{Config, ConfigError, Ids, Pattern};
 use crate::model::{Case, Gap, Id, Kind, Label};
+use crate::policy::Library;
 use crate::rules::Rulebook;
 use crate::source::key::tidied;
 use crate::source::{OpenFeed, Sources, View};
@@ -21,7 +22,8 @@ pub struct Shop(pub(crate) Arc<Parts>);
 
 pub(crate) struct Parts {
     pub(crate) sources: Sources,
-    pub(crate) rulebook: Rulebook,
+    pub(crate) rulebook: Arc<Rulebook>,
+    pub(crate) library: Library,
     pub(crate) ids: Ids,
     /// Whether UTC, if that is the zone, was chosen.
     pub(crate) names_zone: bool,
@@ -55,7 +57,10 @@ impl Shop {
         let sources = Sources::open(&mut config)?;
         let (ids, is_demo) = (std::mem::take(&mut config.ids), config.is_demo);
         let names_zone = config.timezone.is_some();
-        Ok(Self(Arc::new(Parts { sources, rulebook: Rulebook::new(config)?, ids, names_zone, is_demo })))
+        let docs = config.docs.take();
+        let rulebook = Arc::new(Rulebook::new(config)?);
+        let library = Library::open(docs, is_demo, Arc::clone(&rulebook))?;
+        Ok(Self(Arc::new(Parts { sources, rulebook, library, ids, names_zone, is_demo })))
     }
 
     /// Loads the file sources, which the first lookup would otherwise wait for. Failures are logged.
@@ -116,10 +121,12 @@ impl Shop {
     pub async fn diagnose(&self, access: &Access, order_id: &str) -> Result<Diagnosis, LookupError> {
         let id = self.order_id(order_id)?;
         let view = self.0.sources.view().await;
-        Ok(match self.case(&view, access, &id, EVERYTHING).await? {
+        let mut diagnosis = match self.case(&view, access, &id, EVERYTHING).await? {
             Ok(case) => Diagnosis::of(case, &self.0.rulebook, &view, access),
             Err(unknown) => Diagnosis::of_unreadable(id, &unknown, &self.0.rulebook, &view, access),
-        })
+        };
+        self.name_docs(access, &mut diagnosis.findings).await;
+        Ok(diagnosis)
     }
 
     /// Why one of a case's feeds is unknown or incomplete, as a sentence. `None` if it is neither.

@@ -4,6 +4,7 @@
 
 pub(crate) mod cell;
 pub(crate) mod decode;
+pub(crate) mod encoding;
 mod feed;
 mod files;
 mod grid;

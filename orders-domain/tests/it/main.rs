@@ -8,6 +8,7 @@ mod demo;
 mod exports;
 mod files;
 mod generate;
+mod policy;
 mod properties;
 mod reload;
 #[cfg(feature = "rest")]

@@ -2,14 +2,16 @@
 
 mod diagnose_order;
 mod find_orders;
+mod get_doc;
 mod get_order;
 mod get_payment;
 mod get_shipment;
 mod list_issues;
+mod search_docs;
 mod search_tickets;
 
 use orders_domain::{
-    LookupError, Shop, Texts,
+    DocsError, LookupError, Shop, Texts,
     model::{Case, Currency, Kind, Money},
 };
 use schemars::JsonSchema;
@@ -31,11 +33,13 @@ pub(crate) fn all(shop: &Shop, texts: &Texts) -> Vec<Tool> {
         for_customers(get_payment::tool()),
         for_customers(get_shipment::tool()),
         search_tickets::tool(),
+        search_docs::tool(),
+        get_doc::tool(),
     ];
     tools.map(|tool| described(tool, shop, texts)).into()
 }
 
-/// Gives a tool its texts. An argument means the same in every tool that takes it, so they share its description.
+/// Gives a tool its texts. An argument other than `query` means the same in every tool, so they share its description.
 fn described(tool: Tool, shop: &Shop, texts: &Texts) -> Tool {
     let name = tool.name();
     let tool = tool
@@ -43,9 +47,10 @@ fn described(tool: Tool, shop: &Shop, texts: &Texts) -> Tool {
         .description(texts.get(&format!("{name}.description")))
         .argument_pattern("order_id", shop.order_id_pattern())
         .argument_pattern("customer_id", shop.customer_id_pattern());
-    ["order_id", "customer_id", "status", "query", "code", "owner", "since", "limit", "cursor"]
+    let tool = ["order_id", "customer_id", "status", "code", "owner", "since", "id", "section", "limit", "cursor"]
         .into_iter()
-        .fold(tool, |tool, argument| tool.argument(argument, texts.get(&format!("argument.{argument}"))))
+        .fold(tool, |tool, argument| tool.argument(argument, texts.get(&format!("argument.{argument}"))));
+    tool.argument("query", texts.get(&format!("{name}.query")))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -85,12 +90,31 @@ fn unavailable(call: &Call, error: &LookupError) -> ToolError {
     call.error(ErrorKind::Unavailable, "unavailable", &[("why", &error.to_string())])
 }
 
+pub(crate) fn docs_error(call: &Call, error: DocsError) -> ToolError {
+    match error {
+        DocsError::StaffOnly => call.error(ErrorKind::Denied, "staff-only", &[]),
+        DocsError::NotFound => call.error(ErrorKind::NotFound, "not-found.doc", &[]),
+        DocsError::LongQuery(most) => {
+            call.error(ErrorKind::InvalidArgument, "search_docs.query-long", &[("most", &most.to_string())])
+        }
+        DocsError::Unavailable(Some(why)) => {
+            call.error(ErrorKind::Unavailable, "docs-unavailable.why", &[("why", &why)])
+        }
+        _ => call.error(ErrorKind::Unavailable, "docs-unavailable", &[]),
+    }
+}
+
 /// Why the case may have more records of these kinds than it shows.
 fn incomplete(call: &Call, case: &Case, kinds: &[Kind]) -> Vec<String> {
     kinds.iter().filter_map(|kind| call.shop().explain(case, *kind)).collect()
 }
 
-fn pager<K>(call: &Call, query: &impl Serialize, limit: usize, cursor: Option<&str>) -> Result<Pager<K>, ToolError>
+pub(crate) fn pager<K>(
+    call: &Call,
+    query: &impl Serialize,
+    limit: usize,
+    cursor: Option<&str>,
+) -> Result<Pager<K>, ToolError>
 where
     K: Ord + Serialize + DeserializeOwned,
 {

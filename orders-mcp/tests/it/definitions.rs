@@ -29,7 +29,7 @@ async fn every_tool_keeps_the_rules() {
             let instead = description.split_once(when_not).unwrap_or_else(|| panic!("{name}: no 'when not'")).1;
             assert!(names.iter().any(|other| other != name && instead.contains(other)), "{name} names no other tool");
 
-            assert_flat(input, lang);
+            assert_flat(input, name, lang);
             assert_eq!(tool["outputSchema"]["type"], "object", "{name}");
             for awkward in ["\"$", "\"oneOf\"", "\"type\":[", "\"format\"", ":true", ":{}"] {
                 assert!(!tool["outputSchema"].to_string().contains(awkward), "{name}: {awkward}");
@@ -68,11 +68,12 @@ fn example(argument: &str) -> &'static str {
         "order_id" => "ORD2026090142",
         "customer_id" => "C-10233",
         "query" => "13800138000",
+        "id" => "refunds",
         other => panic!("give an example of {other}"),
     }
 }
 
-fn assert_flat(input: &Value, lang: &str) {
+fn assert_flat(input: &Value, tool: &str, lang: &str) {
     assert_eq!((&input["type"], &input["additionalProperties"]), (&json!("object"), &json!(false)));
     assert_keys_among(input, &["type", "properties", "required", "additionalProperties"]);
     for (name, argument) in input["properties"].as_object().unwrap() {
@@ -81,7 +82,8 @@ fn assert_flat(input: &Value, lang: &str) {
         assert_in_language(&argument["description"], lang);
         if name == "limit" {
             assert_eq!(argument["maximum"], 100);
-            assert!(input["properties"].get("cursor").is_some());
+            // What a ranked search misses is found by other words, not on a later page.
+            assert!(input["properties"].get("cursor").is_some() || tool == "search_docs");
         }
     }
 }

@@ -60,6 +60,8 @@ async fn every_lookup_is_made_with_the_callers_access() {
     for tool in host.tools().await {
         let arguments = match tool["inputSchema"]["required"][0].as_str().unwrap() {
             "customer_id" => json!({ "customer_id": "C-10233" }),
+            // Policies belong to no order.
+            _ if tool["name"] == "search_docs" || tool["name"] == "get_doc" => continue,
             "query" => {
                 let found = host.call("find_orders", json!({ "query": "C-10233" })).await.unwrap();
                 assert_eq!(found["orders"], json!([]));

@@ -9,6 +9,7 @@ mod card;
 mod cases;
 mod definitions;
 mod demo;
+mod docs;
 mod find;
 mod flags;
 mod guard;

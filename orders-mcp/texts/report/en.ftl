@@ -14,6 +14,7 @@ finding =
     .owner = Who
     .since = Since
     .evidence = Evidence
+    .doc = Policy
 
 left-out = More findings, too long to show here
 not-checked = Not checked (unknown, not fine)

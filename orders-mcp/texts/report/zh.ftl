@@ -14,6 +14,7 @@ finding =
     .owner = 负责
     .since = 始于
     .evidence = 依据
+    .doc = 政策
 
 left-out = 其余问题（篇幅所限，未展开）
 not-checked = 未检查（情况未知，不代表正常）

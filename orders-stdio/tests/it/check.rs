@@ -176,3 +176,19 @@ fn a_failing_select_is_one_fault_with_the_databases_own_words() {
         assert_eq!(code, 1);
     }
 }
+
+#[test]
+fn it_reads_the_documents_and_a_diagnosis_does_without_broken_ones() {
+    let docs = folder(&[("cards.md", "---\ntags: [CARD_EXPIRED]\n---\n# Old cards")]);
+    let diagnose = || run(docs.path(), &["diagnose", "ORD2026090142", "--docs=."]);
+    assert_reads(&diagnose().1, &["Policy Old cards (cards)"]);
+    assert_reads(&run(docs.path(), &["check", "--docs=."]).1, &["Documents in .: 1."]);
+
+    std::fs::write(docs.path().join("bad.md"), "---\ntitle: A\n").unwrap();
+    let (code, report) = run(docs.path(), &["check", "--docs=."]);
+    assert_reads(&report, &["bad.md: its front matter is never closed"]);
+    assert_eq!((code, diagnose().0), (1, 0));
+
+    let missing = binary(&[]).env("DOCS_PATH", docs.path().join("nowhere")).output().unwrap();
+    assert!(!missing.status.success() && String::from_utf8_lossy(&missing.stderr).contains("nowhere"));
+}

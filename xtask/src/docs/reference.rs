@@ -27,7 +27,8 @@ struct Resource {
     #[serde(alias = "uriTemplate")]
     uri: String,
     mime_type: String,
-    description: String,
+    /// The shop's policies have none, and their template stands for them.
+    description: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -61,7 +62,7 @@ pub(super) fn page(server: &mut StdioClient) -> Result<String> {
         write!(page, "\n{}", fields(["Result field", "Type", "Always there", "Notes"], &tool.output_schema))?;
     }
 
-    let rows = resources.into_iter().map(|resource| [code(&resource.uri), resource.mime_type, resource.description]);
+    let rows = resources.into_iter().filter_map(|it| Some([code(&it.uri), it.mime_type, it.description?]));
     write!(page, "\n## Resources\n\n{}", table(["URI", "Type", "Content"], rows))?;
 
     page.push_str("\n## Prompts\n");

@@ -17,6 +17,11 @@ file =
     .not-data = { $file } is ignored: it is not a CSV, TSV, xlsx, JSON or JSON Lines table.
     .broken = { $file } can't be read.
 
+docs =
+    .read = Documents in { $path }: { $count }.
+    .stray-link = The link { $path } is ignored: it leads to no document or subfolder inside the documents' folder.
+    .broken = The documents can't be read: { $cause }
+
 ## Faults
 
 failed = The feed failed: { $cause }

@@ -17,6 +17,11 @@ file =
     .not-data = 已忽略 { $file }：不是 CSV、TSV、xlsx、JSON 或 JSON Lines 表格。
     .broken = 无法读取 { $file }。
 
+docs =
+    .read = { $path } 中有 { $count } 篇文档。
+    .stray-link = 已忽略链接 { $path }：它没有指向文档文件夹内的文档或子文件夹。
+    .broken = 无法读取文档：{ $cause }
+
 ## Faults
 
 failed = 读取失败：{ $cause }

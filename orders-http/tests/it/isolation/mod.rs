@@ -38,10 +38,14 @@ impl Endpoint {
         for (name, line) in more {
             writeln!(fs::File::options().append(true).create(true).open(data.join(name)).unwrap(), "{line}").unwrap();
         }
+        // Named after one of the keys, so that the walk reads it.
+        let policy = "---\ntags: [REFUND_REJECTED]\n---\n# STAFFNOTE policy\n\nSTAFFNOTE on a failed refund.";
+        fs::create_dir(folder.path().join("docs")).unwrap();
+        fs::write(folder.path().join("docs/REFUND_REJECTED.md"), policy).unwrap();
         let tokens = TOKENS.map(|(name, rights)| {
             format!("[[http.tokens]]\nname = '{name}'\nsha256 = '{}'\n{rights}\n", hex::encode(Sha256::digest(name)))
         });
-        let shop = "currency = 'USD'\nas_of = '2026-09-17T00:00:00Z'\n[sources.shop]\npath = 'data'";
+        let shop = "docs = 'docs'\ncurrency = 'USD'\nas_of = '2026-09-17T00:00:00Z'\n[sources.shop]\npath = 'data'";
         let audit = format!("[audit]\npath = {:?}", folder.path().join("audit.jsonl"));
         fs::write(&file, format!("{shop}\n{audit}\n[http]\ncalls_per_minute = 0\n{}", tokens.concat())).unwrap();
         Self { server: Server::start(&["--config", file.to_str().unwrap()]), folder }
@@ -130,7 +134,8 @@ fn a_customer_learns_nothing_of_anyone_else_nor_what_is_for_staff() {
                 assert!(answer["error"]["message"].as_str().unwrap().contains("staff"), "{params}: {answer}");
             }
             let offer = answer["result"].to_string();
-            for lacking in ["diagnose", "list_issues", "search_tickets", "orders://", "ui://"] {
+            for lacking in ["diagnose", "list_issues", "search_tickets", "search_docs", "get_doc", "orders://", "ui://"]
+            {
                 assert!(!offer.contains(lacking), "{method} speaks of {lacking}: {offer}");
             }
         }
@@ -150,6 +155,7 @@ fn the_walk_reaches_what_is_hidden_and_no_contact_is_shown_or_logged() {
     for hidden in ["STRANGERNOTE", "STRANGERSUM", "STRANGERREASON", "STRANGERTIME", "Left with STRANGER"] {
         assert!(told.contains(hidden), "{hidden}");
     }
+    assert!(told.contains("STAFFNOTE on a failed refund"));
     assert!(exchanges.iter().any(|((_, params), _)| params["arguments"]["cursor"].is_string()));
 
     endpoint.server.process.kill().unwrap();

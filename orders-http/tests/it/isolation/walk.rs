@@ -60,8 +60,13 @@ fn values(schema: &Value, keys: &[&str]) -> Vec<Value> {
 fn objects(schema: &Value, keys: &[&str]) -> Vec<Value> {
     let with = |objects: &[Value], (name, property): (&String, &Value)| -> Vec<Value> {
         let mut extended = Vec::new();
-        // The server makes cursors, and the walk follows those that it is given.
-        for value in values(property, if name == "cursor" { &[] } else { keys }) {
+        let texts = match name.as_str() {
+            // The server makes cursors, and the walk follows those that it is given.
+            "cursor" => &[],
+            "section" => &["STAFFNOTE policy"][..],
+            _ => keys,
+        };
+        for value in values(property, texts) {
             extended.extend(objects.iter().cloned().map(|mut object| {
                 object[name] = value.clone();
                 object

@@ -49,6 +49,7 @@ fn write_finding(page: &mut Page, words: &Words, finding: &Finding) {
         (words.get("finding.owner"), words.code(&finding.owner)),
     ];
     rows.extend(finding.since.as_ref().map(|since| (words.get("finding.since"), since.to_string())));
+    rows.extend(finding.docs.iter().map(|doc| (words.get("finding.doc"), format!("{} ({})", doc.title, doc.id))));
     let mut label = Some(words.get("finding.evidence"));
     for fields in finding.evidence.chunk_by(|a, b| (&a.record, &a.id) == (&b.record, &b.id)) {
         rows.push((label.take().unwrap_or_default(), cite(words, fields)));

@@ -34,6 +34,14 @@ pub(super) struct Finding {
     pub(super) evidence: Vec<Evidence>,
     pub(super) action: String,
     pub(super) owner: String,
+    #[serde(default)]
+    pub(super) docs: Vec<Doc>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Doc {
+    pub(super) id: String,
+    pub(super) title: String,
 }
 
 #[derive(Deserialize)]

@@ -2,18 +2,16 @@
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
 use super::furniture::is_comment;
 use super::lines::Lines;
 use super::sheet::Sheet;
+use crate::source::encoding;
 use crate::source::files::table::{FileError, Table};
 
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// In rising order of preference.
 const SEPARATORS: [u8; 4] = *b"|\t;,";
-const ENCODING_SAMPLE_BYTES: usize = 32 << 10;
 const SEPARATOR_SAMPLE_ROWS: usize = 50;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Table, FileError> {
@@ -28,12 +26,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Table, FileError> {
 }
 
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, FileError> {
-    // Lines of plain ASCII tell the detector nothing, and it is slow.
-    let telling = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| !line.is_ascii());
-    let sample: Vec<u8> = telling.flatten().copied().take(ENCODING_SAMPLE_BYTES).collect();
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, false);
-    let (text, encoding, is_damaged) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let (text, encoding, is_damaged) = encoding::decode(bytes);
     match bytes {
         [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => Err(FileError::WorkbookAsText),
         _ if text.contains('\0') => Err(FileError::NotText),

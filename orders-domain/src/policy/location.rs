@@ -1,0 +1,120 @@
+//! Where the documents are, and how they are read from there. All of this blocks.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::document::{MAX_DOC_BYTES, too_large};
+use super::edition::HANDBOOK_ID;
+use super::error::Fault;
+use super::folder::{File, Listing};
+use super::{Doc, json};
+use crate::source::encoding;
+
+const DEMO: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/policies.rs"));
+
+const MAX_DOCS: usize = 2000;
+const MAX_TOTAL_BYTES: u64 = 16 << 20;
+
+/// A JSON file up to this size is read in about a millisecond.
+const PROBED_BYTES: u64 = 64 << 10;
+
+pub(super) enum Location {
+    Nowhere,
+    Demo,
+    Disk(PathBuf),
+}
+
+impl Location {
+    /// Finds the faults that take no time to find, for start-up.
+    pub(super) fn probe(&self) -> Result<(), Fault> {
+        let Self::Disk(path) = self else { return Ok(()) };
+        let listing = list(path, 1)?;
+        if !path.is_dir() && listing.files.iter().all(|file| file.size <= PROBED_BYTES) {
+            self.read(&listing)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn list(&self) -> Result<Listing, Fault> {
+        match self {
+            Self::Disk(path) => list(path, MAX_DOCS + 1),
+            Self::Nowhere | Self::Demo => Ok(Listing::default()),
+        }
+    }
+
+    /// The documents, by id.
+    pub(super) fn read(&self, listing: &Listing) -> Result<Vec<Doc>, Fault> {
+        let path = match self {
+            Self::Nowhere => return Ok(Vec::new()),
+            Self::Demo => {
+                let read =
+                    |(id, text): &(&str, &str)| Doc::from_markdown(id, text).map_err(|e| Fault::new(id.as_ref(), e));
+                return DEMO.iter().map(read).collect();
+            }
+            Self::Disk(path) => path,
+        };
+        let mut docs = if path.is_dir() {
+            listing.files.iter().map(read_markdown).collect::<Result<_, _>>()?
+        } else {
+            json::read(&read_text(path)?).map_err(|problem| Fault::new(path, problem))?
+        };
+        docs.sort_by(|a, b| a.id.cmp(&b.id));
+        flaw(&docs).map_or(Ok(docs), |problem| Err(Fault::new(path, problem)))
+    }
+}
+
+fn list(path: &Path, most: usize) -> Result<Listing, Fault> {
+    const EXPECTED: &str = "give a folder of Markdown (.md) files, or a JSON file";
+    let metadata = fs::metadata(path).map_err(|error| Fault::new(path, format!("{error}; {EXPECTED}")))?;
+    let listing = if metadata.is_file() {
+        Listing { files: vec![File::new(String::new(), path.to_owned(), &metadata)], ..Listing::default() }
+    } else {
+        Listing::of_folder(path, most)?
+    };
+    if listing.files.is_empty() {
+        let links = if listing.stray_links.is_empty() { "" } else { ", and links that leave it aren't followed" };
+        Err(Fault::new(path, format!("it holds no Markdown file{links}; {EXPECTED}")))
+    } else if listing.files.len() > MAX_DOCS {
+        Err(Fault::new(path, too_many()))
+    } else if listing.files.iter().map(|file| file.size).sum::<u64>() > MAX_TOTAL_BYTES {
+        Err(Fault::new(path, format!("it is over the limit of {} MiB for all documents", MAX_TOTAL_BYTES >> 20)))
+    } else {
+        Ok(listing)
+    }
+}
+
+fn read_markdown(file: &File) -> Result<Doc, Fault> {
+    if file.size > MAX_DOC_BYTES as u64 {
+        return Err(Fault::new(&file.path, too_large()));
+    }
+    Doc::from_markdown(&file.id, &read_text(&file.path)?).map_err(|problem| Fault::new(&file.path, problem))
+}
+
+fn read_text(path: &Path) -> Result<String, Fault> {
+    let bytes = fs::read(path).map_err(|error| Fault::new(path, error))?;
+    match encoding::decode(&bytes) {
+        (text, ..) if text.contains('\0') => Err(Fault::new(path, "it holds binary data, not text; save it as UTF-8")),
+        (_, encoding, true) => {
+            Err(Fault::new(path, format!("some of it is not valid {} text; save it as UTF-8", encoding.name())))
+        }
+        (text, ..) => Ok(text.into_owned()),
+    }
+}
+
+/// What is wrong with sorted documents as a whole.
+fn flaw(docs: &[Doc]) -> Option<String> {
+    if docs.is_empty() {
+        Some("it holds no documents".to_owned())
+    } else if docs.len() > MAX_DOCS {
+        Some(too_many())
+    } else if docs.iter().any(|doc| doc.id == HANDBOOK_ID) {
+        Some(format!("the id `{HANDBOOK_ID}` is the built-in handbook's; rename that document"))
+    } else {
+        let pair = docs.windows(2).find(|pair| pair[0].id == pair[1].id)?;
+        Some(format!("two documents have the id `{}`; rename one", pair[0].id))
+    }
+}
+
+fn too_many() -> String {
+    format!("it is over the limit of {MAX_DOCS} documents")
+}
