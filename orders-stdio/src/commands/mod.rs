@@ -39,8 +39,9 @@ pub enum CommandError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     /// The tool behind the command refused or failed.
+    // Not a `source`, which would be printed a second time, and with its control characters.
     #[error("{}", crate::page::inert(&.0.to_string()))]
-    Tool(#[from] ToolError),
+    Tool(ToolError),
     /// The tool's result isn't what the command prints from.
     #[error("can't read the tool's result")]
     Result(#[from] serde_json::Error),
@@ -86,8 +87,9 @@ fn server(flags: &Flags) -> Result<Server, SetupError> {
     Ok(build_server(setup.shop, setup.settings))
 }
 
-async fn call(server: &Server, tool: &str, arguments: serde_json::Value) -> Result<serde_json::Value, ToolError> {
-    crate::progress::during(server.shop(), server.call(&server.local_caller(), tool, arguments)).await
+async fn call(server: &Server, tool: &str, arguments: serde_json::Value) -> Result<serde_json::Value, CommandError> {
+    let caller = server.local_caller();
+    crate::progress::during(server.shop(), server.call(&caller, tool, arguments)).await.map_err(CommandError::Tool)
 }
 
 /// Prints to stdout, with styles only on a terminal that wants them. A reader may leave early, as `head` does.

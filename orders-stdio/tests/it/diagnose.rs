@@ -77,6 +77,8 @@ fn an_error_goes_to_stderr_with_exit_1() {
     ] {
         let output = binary(&["diagnose"]).args(args).output().unwrap();
         assert_eq!((output.status.code(), output.stdout), (Some(1), Vec::new()));
-        assert_says(&String::from_utf8_lossy(&output.stderr), &[advice, "demo"]);
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert_says(&stderr, &[advice, "demo"]);
+        assert_eq!(stderr.matches(advice).count(), 1, "{stderr}");
     }
 }
