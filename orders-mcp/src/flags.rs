@@ -1,14 +1,13 @@
 //! The flags that both binaries share, and the one configuration file.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
 
 use orders_domain::{Config, ConfigError, Lang, Shop, read_section};
 
-use crate::{Settings, audit::Log};
+use crate::Settings;
+use crate::audit::Log;
 
 /// Which shop to serve, and how. The default is the demo.
 #[derive(Debug, Clone, Default, clap::Args)]

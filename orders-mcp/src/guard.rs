@@ -6,7 +6,9 @@ use std::panic::AssertUnwindSafe;
 
 use futures_util::FutureExt;
 
-use crate::{Call, ErrorKind, Scope, ToolError, audit::audited, budget::ANSWER_BYTES};
+use crate::audit::audited;
+use crate::budget::ANSWER_BYTES;
+use crate::{Call, ErrorKind, Scope, ToolError};
 
 /// Something that the guard can hold to the size budget, and audit.
 pub(crate) trait Answer {

@@ -38,7 +38,8 @@ fn one_line(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
     use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
     use super::*;

@@ -1,8 +1,10 @@
 //! Keyset paging. A cursor holds the key of the last row given, so the server keeps no state, any replica can
 //! continue a list, and rows that arrive in between shift nothing.
 
-use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::budget::{ANSWER_BYTES, json_len};
 
@@ -96,7 +98,9 @@ fn checksum(query: &[u8], position: &[u8]) -> [u8; 4] {
 
 #[cfg(test)]
 mod tests {
-    use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 

@@ -4,12 +4,10 @@ use rmcp::model::{JsonObject, Prompt, PromptArgument};
 use schemars::JsonSchema;
 use serde_json::Value;
 
-use crate::{
-    Call, ErrorKind, ToolError,
-    resources::HANDBOOK,
-    tool::Parameters,
-    tools::{OrderArguments, order_error},
-};
+use crate::resources::HANDBOOK;
+use crate::tool::Parameters;
+use crate::tools::{OrderArguments, order_error};
+use crate::{Call, ErrorKind, ToolError};
 
 const DIAGNOSE_ORDER: &str = "diagnose-order";
 const DRAFT_REPLY: &str = "draft-reply";

@@ -1,25 +1,19 @@
 //! [`Server`] as rmcp sees it: each MCP request becomes a guarded call, and each outcome a protocol answer.
 
-use rmcp::{
-    ErrorData, RoleServer, ServerHandler,
-    model::{
-        CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
-        GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, InitializeRequestParams,
-        InitializeResult, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
-        PaginatedRequestParams, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
-        ResourceContents, Role, ServerCapabilities, ServerConfig,
-    },
-    service::RequestContext,
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
+    GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, InitializeRequestParams,
+    InitializeResult, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+    ResourceContents, Role, ServerCapabilities, ServerConfig,
 };
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use crate::{
-    Call, ErrorKind, Scope, Server, ToolError,
-    audit::{GET_PROMPT, READ_RESOURCE},
-    card,
-    guard::guard,
-    prompts,
-    resources::{self, Document},
-};
+use crate::audit::{GET_PROMPT, READ_RESOURCE};
+use crate::guard::guard;
+use crate::resources::{self, Document};
+use crate::{Call, ErrorKind, Scope, Server, ToolError, card, prompts};
 
 /// How long a client may keep a list. Lists change only with a restart, but they depend on who asks.
 const LIST_TTL_MS: u64 = 300_000;

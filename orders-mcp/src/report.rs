@@ -4,10 +4,8 @@
 
 use orders_domain::{Diagnosis, Evidence, Lang, Texts};
 
-use crate::{
-    budget::{ANSWER_BYTES, json_len},
-    markdown::{code, text},
-};
+use crate::budget::{ANSWER_BYTES, json_len};
+use crate::markdown::{code, text};
 
 static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../texts/report/en.ftl"));
 static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../texts/report/zh.ftl"));

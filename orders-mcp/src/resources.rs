@@ -4,15 +4,11 @@ use orders_domain::{Doc, DocsError, LookupError};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::model::{Resource, ResourceTemplate};
 
-use crate::{
-    Call, ErrorKind, ToolError,
-    budget::{ANSWER_BYTES, fitting, json_len},
-    card,
-    guard::Answer,
-    page::Page,
-    report,
-    tools::{docs_error, order_error, pager},
-};
+use crate::budget::{ANSWER_BYTES, fitting, json_len};
+use crate::guard::Answer;
+use crate::page::Page;
+use crate::tools::{docs_error, order_error, pager};
+use crate::{Call, ErrorKind, ToolError, card, report};
 
 /// The type of every resource but the order card.
 pub(crate) const MARKDOWN: &str = "text/markdown";

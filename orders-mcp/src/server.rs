@@ -1,19 +1,17 @@
 //! The factory, and the server that it makes.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
+use std::time::Duration;
 
 use orders_domain::{Access, Lang, Shop, Texts};
 use rmcp::model::{Extensions, JsonObject};
 use serde_json::Value;
 
-use crate::{
-    Call, Caller, ErrorKind, Scope, Tool, ToolError,
-    audit::{Log, Observer, UNKNOWN_TOOL, audited},
-    error::excerpt,
-    guard::guard,
-    tool::Reply,
-    tools,
-};
+use crate::audit::{Log, Observer, UNKNOWN_TOOL, audited};
+use crate::error::excerpt;
+use crate::guard::guard;
+use crate::tool::Reply;
+use crate::{Call, Caller, ErrorKind, Scope, Tool, ToolError, tools};
 
 static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../texts/en.ftl"));
 static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../texts/zh.ftl"));

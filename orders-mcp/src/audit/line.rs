@@ -1,6 +1,7 @@
 //! What an audit line holds. It has no room for arguments.
 
-use std::{borrow::Cow, time::Duration};
+use std::borrow::Cow;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Serialize, Serializer};

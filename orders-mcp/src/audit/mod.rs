@@ -3,17 +3,18 @@
 mod line;
 mod log;
 
-use std::{
-    fmt,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use tracing::Instrument;
 
+pub(crate) use self::line::order_ids_in;
 use self::line::{Line, logged_subject};
-pub(crate) use self::{line::order_ids_in, log::Log};
-use crate::{Call, Caller, ErrorKind, Server, ToolError, guard::Answer, trace::TraceId};
+pub(crate) use self::log::Log;
+use crate::guard::Answer;
+use crate::trace::TraceId;
+use crate::{Call, Caller, ErrorKind, Server, ToolError};
 
 /// Stands in the log for a name that isn't registered: the caller chose it, so it could be anything.
 pub(crate) const UNKNOWN_TOOL: &str = "unknown";

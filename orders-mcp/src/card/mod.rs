@@ -2,7 +2,8 @@
 //!
 //! The page holds no data. The host hands it the same result that the model gets.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use orders_domain::{Lang, Texts};
 use rmcp::model::{ClientCapabilities, ExtensionCapabilities, JsonObject, MetaObject, Resource, ResourceContents};

@@ -3,24 +3,22 @@
 mod arguments;
 mod schema;
 
-use std::{
-    fmt,
-    sync::{Arc, OnceLock},
-};
+use std::fmt;
+use std::sync::{Arc, OnceLock};
 
-use futures_util::{FutureExt, future::BoxFuture};
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 use rmcp::model::{self, JsonObject, MetaObject, ToolAnnotations};
 use schemars::JsonSchema;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub(crate) use self::arguments::Parameters;
-use crate::{
-    Call, Caller, ErrorKind, Scope, ToolError,
-    budget::{self, ANSWER_BYTES, CUT_FIELD},
-    error::excerpt,
-    guard::Answer,
-};
+use crate::budget::{self, ANSWER_BYTES, CUT_FIELD};
+use crate::error::excerpt;
+use crate::guard::Answer;
+use crate::{Call, Caller, ErrorKind, Scope, ToolError};
 
 type Handler = Box<dyn Fn(Call, Value) -> BoxFuture<'static, Result<Value, ToolError>> + Send + Sync>;
 

@@ -4,7 +4,9 @@
 //! value. Each of these makes some client or model vendor reject a tool, or the whole list.
 
 use rmcp::model::JsonObject;
-use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::transform_subschemas};
+use schemars::generate::SchemaSettings;
+use schemars::transform::transform_subschemas;
+use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 /// The flat, closed schema of a tool's arguments. Fields keep their doc comments as descriptions.

@@ -2,10 +2,8 @@
 
 use std::cmp::Reverse;
 
-use orders_domain::{
-    LookupError, Match,
-    model::{Currency, FreeText, Id, Label, Money, OrderStatus, Status, Time},
-};
+use orders_domain::model::{Currency, FreeText, Id, Label, Money, OrderStatus, Status, Time};
+use orders_domain::{LookupError, Match};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

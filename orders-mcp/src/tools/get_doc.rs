@@ -5,12 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::docs_error;
-use crate::{
-    Call, ErrorKind, Tool, ToolError,
-    budget::{ANSWER_BYTES, fitting, json_len},
-    error::excerpt,
-    page,
-};
+use crate::budget::{ANSWER_BYTES, fitting, json_len};
+use crate::error::excerpt;
+use crate::{Call, ErrorKind, Tool, ToolError, page};
 
 const NAME: &str = "get_doc";
 

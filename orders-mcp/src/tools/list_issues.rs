@@ -2,9 +2,8 @@
 
 use std::time::Instant;
 
-use orders_domain::{
-    BacklogQuery, Issue, IssueGroup, LookupError, Owner, SnapshotAge, UncheckedGroup, Unmatched, model::Time,
-};
+use orders_domain::model::Time;
+use orders_domain::{BacklogQuery, Issue, IssueGroup, LookupError, Owner, SnapshotAge, UncheckedGroup, Unmatched};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -10,14 +10,14 @@ mod list_issues;
 mod search_docs;
 mod search_tickets;
 
-use orders_domain::{
-    DocsError, LookupError, Shop, Texts,
-    model::{Case, Currency, Kind, Money},
-};
+use orders_domain::model::{Case, Currency, Kind, Money};
+use orders_domain::{DocsError, LookupError, Shop, Texts};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use crate::{Call, ErrorKind, Tool, ToolError, page::Pager};
+use crate::page::Pager;
+use crate::{Call, ErrorKind, Tool, ToolError};
 
 /// Every tool, in the order in which a host lists them.
 pub(crate) fn all(shop: &Shop, texts: &Texts) -> Vec<Tool> {

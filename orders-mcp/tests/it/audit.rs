@@ -1,6 +1,10 @@
 //! The audit log: what its lines hold, and that no answer goes out without one.
 
-use std::{fs, future::pending, path::PathBuf, sync::mpsc, time::Duration};
+use std::fs;
+use std::future::pending;
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use orders_mcp::{Access, Caller, Scope, Server, Tool, build_server};

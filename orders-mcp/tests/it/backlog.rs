@@ -2,11 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    cases::{csv, pages},
-    demo::assert_has,
-    host::Host,
-};
+use crate::cases::{csv, pages};
+use crate::demo::assert_has;
+use crate::host::Host;
 
 /// Forty failed refunds: three for an expired card, in dollars, and the rest for a low balance.
 fn shop() -> Host {

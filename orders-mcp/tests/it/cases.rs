@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    demo::assert_has,
-    host::{Host, folder, server, text},
-};
+use crate::demo::assert_has;
+use crate::host::{Host, folder, server, text};
 
 const ORDER: (&str, &str) = ("orders.csv", "order_id,status,amount,customer_id\n1001,paid,50,C1\n");
 const PAYMENT: (&str, &str) = ("payments.csv", "order_id,status,amount\n1001,succeeded,50\n");

@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    cases::{csv, pages},
-    host::Host,
-};
+use crate::cases::{csv, pages};
+use crate::host::Host;
 
 const FILES: &[(&str, &str)] = &[
     (

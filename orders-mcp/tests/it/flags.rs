@@ -3,10 +3,8 @@
 use orders_mcp::{Lang, Setup};
 use serde_json::json;
 
-use crate::{
-    demo::assert_has,
-    host::{Host, folder, load, server, text},
-};
+use crate::demo::assert_has;
+use crate::host::{Host, folder, load, server, text};
 
 const SOURCE: &str = "[sources.files]\npath = 'orders.csv'\n";
 const ORDERS: &str = "order_id,status,amount,created_at\n1001,paid,5,2026-09-15 09:30:00\n";

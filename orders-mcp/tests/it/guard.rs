@@ -1,6 +1,7 @@
 //! The guard's duties, shown on tools that misbehave. The server must carry on after each.
 
-use std::{future::pending, time::Duration};
+use std::future::pending;
+use std::time::Duration;
 
 use orders_mcp::{Tool, build_server};
 use schemars::JsonSchema;

@@ -1,6 +1,7 @@
 //! A minimal MCP host that speaks JSON lines to a server in this process.
 
-use std::{fs, path::Path};
+use std::fs;
+use std::path::Path;
 
 use clap::Parser;
 use orders_mcp::{Flags, Server, Setup, SetupError, build_server};
