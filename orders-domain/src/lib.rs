@@ -1,7 +1,7 @@
 //! A shop's after-sales records, and the rules that diagnose them.
 //!
-//! A [`Config`] names where the records live, [`Shop::open`] connects to them, and each lookup on the [`Shop`] takes
-//! the caller's [`Access`]. Nothing here writes to a shop's systems or knows about MCP.
+//! Each lookup on a [`Shop`] takes the caller's [`Access`]. Nothing here writes to a shop's systems or knows about MCP.
+//! A program gets its `Shop` from `orders-mcp`, which reads the configuration and offers this crate as `domain`.
 
 mod check;
 mod config;
@@ -13,9 +13,7 @@ mod rules;
 mod source;
 mod texts;
 
-pub use check::{Checkup, FeedReport, Remark, RuleCount, SourceReport};
-pub use config::{Config, ConfigError, read_section};
-pub use init::{InitError, starter};
+pub use config::ConfigError;
 pub use lookup::{
     Access, Amount, Backlog, BacklogQuery, CustomerTickets, Diagnosis, Finding, Issue, IssueGroup, IssueKey,
     LookupError, Match, NotChecked, OpenTicket, OrderedItem, Search, Shop, SnapshotAge, TimelineEntry, UncheckedGroup,
@@ -23,4 +21,14 @@ pub use lookup::{
 };
 pub use policy::{Doc, DocHit, DocLink, DocsError};
 pub use rules::{Evidence, Ledger, Owner, Severity};
-pub use texts::{Lang, Texts};
+pub use texts::Lang;
+
+/// No part of the API: it is for the other `orders` crates, which pin this one's version, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::check::{Checkup, FeedReport, Remark, RuleCount, SourceReport, check, check_order};
+    pub use crate::config::{Config, read_section, section_schema};
+    pub use crate::init::{InitError, starter};
+    pub use crate::lookup::ShopInternals;
+    pub use crate::texts::{Texts, Translations};
+}

@@ -14,6 +14,28 @@ vocabulary! {
     Lang { En = "en", Zh = "zh" }
 }
 
+/// The same messages in every language.
+#[derive(Debug)]
+pub struct Translations {
+    en: Texts,
+    zh: Texts,
+}
+
+impl Translations {
+    /// Takes the text of each language's Fluent file.
+    pub const fn new(en: &'static str, zh: &'static str) -> Self {
+        Self { en: Texts::new(Lang::En, en), zh: Texts::new(Lang::Zh, zh) }
+    }
+
+    /// The messages in one language.
+    pub fn of(&self, lang: Lang) -> &Texts {
+        match lang {
+            Lang::En => &self.en,
+            Lang::Zh => &self.zh,
+        }
+    }
+}
+
 /// One Fluent file, parsed on first use.
 pub struct Texts {
     lang: Lang,
@@ -29,12 +51,9 @@ impl Texts {
 
     /// The words for the codes in results, such as statuses, as `code.NAME`.
     pub fn codes(lang: Lang) -> &'static Self {
-        static EN: Texts = Texts::new(Lang::En, include_str!("../data/texts/codes/en.ftl"));
-        static ZH: Texts = Texts::new(Lang::Zh, include_str!("../data/texts/codes/zh.ftl"));
-        match lang {
-            Lang::En => &EN,
-            Lang::Zh => &ZH,
-        }
+        static CODES: Translations =
+            Translations::new(include_str!("../data/texts/codes/en.ftl"), include_str!("../data/texts/codes/zh.ftl"));
+        CODES.of(lang)
     }
 
     /// The message `id` or `id.attribute`. One that doesn't exist comes back as its id.
@@ -92,10 +111,7 @@ impl std::fmt::Debug for Texts {
 
 /// The texts of findings, gaps and the handbook.
 pub(crate) fn findings(lang: Lang) -> &'static Texts {
-    static EN: Texts = Texts::new(Lang::En, include_str!("../data/texts/en.ftl"));
-    static ZH: Texts = Texts::new(Lang::Zh, include_str!("../data/texts/zh.ftl"));
-    match lang {
-        Lang::En => &EN,
-        Lang::Zh => &ZH,
-    }
+    static FINDINGS: Translations =
+        Translations::new(include_str!("../data/texts/en.ftl"), include_str!("../data/texts/zh.ftl"));
+    FINDINGS.of(lang)
 }

@@ -4,6 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::num::{NonZeroU16, NonZeroUsize};
 
 use orders_domain::ConfigError;
+use orders_mcp::HttpSection;
+use orders_mcp::internal::read_http_section;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::oauth;
@@ -11,6 +13,7 @@ use crate::token::TokenEntry;
 
 /// The `[http]` section. Unknown keys are refused, so that no protection is ever asked for and silently absent.
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Config {
@@ -30,6 +33,7 @@ pub struct Config {
     /// Where Prometheus may scrape, without a token. Nothing is counted without it.
     #[serde(deserialize_with = "some_address")]
     pub(crate) metrics_listen: Option<SocketAddr>,
+    /// Static tokens, each as `orders-http token NAME` prints it.
     pub(crate) tokens: Vec<TokenEntry>,
     pub(crate) oauth: Option<oauth::Config>,
 }
@@ -56,8 +60,8 @@ impl Config {
     /// # Errors
     ///
     /// If a key is unknown or has a wrong value.
-    pub fn from_section(section: Option<toml::Table>) -> Result<Self, ConfigError> {
-        orders_domain::read_section("http", section.unwrap_or_default())
+    pub fn from_section(section: HttpSection) -> Result<Self, ConfigError> {
+        read_http_section(section)
     }
 
     /// Whether callers must prove who they are.
@@ -83,4 +87,21 @@ fn address<'de, D: Deserializer<'de>>(deserializer: D) -> Result<SocketAddr, D::
     // Through a `Value`, so that a bare port number gets the same advice.
     let value = toml::Value::deserialize(deserializer)?;
     Config::parse_address(value.as_str().unwrap_or_default()).map_err(de::Error::custom)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const COPY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../orders-mcp/src/config_file/http.schema.json");
+
+    #[test]
+    fn the_published_schema_is_this_types() {
+        let schema = orders_domain::internal::section_schema::<Config>();
+        if std::env::var_os("UPDATE_SCHEMA").is_some() {
+            return std::fs::write(COPY, format!("{schema:#}\n")).unwrap();
+        }
+        let published = orders_mcp::internal::config_schema().unwrap();
+        assert_eq!(published["properties"]["http"], schema, "run this with UPDATE_SCHEMA=1, then `cargo xtask docs`");
+    }
 }

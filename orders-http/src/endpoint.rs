@@ -10,6 +10,7 @@ use hyper::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue};
 use hyper::http::request::Parts;
 use hyper::{Method, Request, StatusCode};
 use orders_domain::ConfigError;
+use orders_mcp::internal::ServerInternals;
 use orders_mcp::{Caller, Scope, Server};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use hyper::StatusCode;
 use orders_domain::Shop;
+use orders_domain::internal::ShopInternals;
 use tokio::sync::Mutex;
 
 use crate::reply::{self, Reply};

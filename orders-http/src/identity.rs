@@ -12,6 +12,8 @@ use crate::reply::Refusal;
 use crate::site::Site;
 use crate::token::Tokens;
 
+/// Every customer's orders, where tokens otherwise name one customer.
+pub(crate) const STAFF_SCOPE: &str = "orders:staff";
 const INVALID_TOKEN: (&str, &str) = ("error", "invalid_token");
 
 pub(crate) struct Identities {

@@ -22,6 +22,7 @@ pub enum ListenError {
     NotLoopback(SocketAddr),
     /// The system refused the address, most often because it is taken.
     #[error("can't listen on {address}: {cause}. Choose another address with --listen; port 0 picks a free one")]
+    #[non_exhaustive]
     Unavailable {
         /// The address that was asked for.
         address: SocketAddr,
@@ -30,6 +31,7 @@ pub enum ListenError {
     },
     /// The system refused the address for metrics.
     #[error("can't serve metrics on {address}: {cause}. Choose another address for http.metrics_listen")]
+    #[non_exhaustive]
     MetricsUnavailable {
         /// The address that was asked for.
         address: SocketAddr,

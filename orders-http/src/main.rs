@@ -5,7 +5,8 @@ use std::net::SocketAddr;
 use std::process::ExitCode;
 
 use clap::Parser;
-use orders_http::{Config, MCP_PATH, NewToken, Service};
+use orders_http::internal::NewToken;
+use orders_http::{Config, MCP_PATH, Service};
 use orders_mcp::{Flags, build_server};
 use tracing::level_filters::LevelFilter;
 

@@ -7,14 +7,20 @@ use orders_mcp::{Access, Caller, Scope};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-/// `[[http.tokens]]`
+use crate::identity::STAFF_SCOPE;
+
+/// One `[[http.tokens]]` entry.
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TokenEntry {
+    /// Who it is for, as the audit log will show.
     name: String,
+    /// The token's digest, in 64 hex digits.
     sha256: String,
+    /// Any of `orders:read`, `orders:backlog` and `orders:pii`.
     scopes: Vec<String>,
-    /// Left out, it is every shop.
+    /// The shops whose orders it sees. Left out, it is every shop.
     shops: Option<Vec<String>>,
     /// Binds the token to one customer.
     customer: Option<String>,
@@ -23,7 +29,7 @@ pub(crate) struct TokenEntry {
 impl TokenEntry {
     fn caller(&self) -> Result<Caller, ConfigError> {
         // A static token says outright whose orders it sees, so `orders:staff` adds nothing to it.
-        let scopes = self.scopes.iter().filter(|name| *name != "orders:staff").map(|name| {
+        let scopes = self.scopes.iter().filter(|name| *name != STAFF_SCOPE).map(|name| {
             Scope::named(name).ok_or_else(|| {
                 let known: Vec<_> = Scope::ALL.iter().map(|scope| scope.as_str()).collect();
                 self.wrong("scopes", &format!("{name:?} is not a scope; use {}", known.join(", ")))

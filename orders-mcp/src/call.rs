@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 
-use orders_domain::{Access, Shop, Texts};
+use orders_domain::internal::Texts;
+use orders_domain::{Access, Shop};
 
 use crate::{Caller, ErrorKind, Server, Settings, ToolError};
 

@@ -39,7 +39,10 @@ impl Scope {
 
 /// An identity, as a transport established it. It is cheap to clone.
 #[derive(Debug, Clone)]
-pub struct Caller(Arc<Identity>, Option<TraceId>);
+pub struct Caller {
+    identity: Arc<Identity>,
+    trace_id: Option<TraceId>,
+}
 
 #[derive(Debug)]
 struct Identity {
@@ -53,31 +56,31 @@ impl Caller {
     pub fn new(subject: impl Into<String>, scopes: impl IntoIterator<Item = Scope>, access: Access) -> Self {
         let scopes = Vec::from_iter(scopes);
         let access = access.showing_contacts(scopes.contains(&Scope::Pii));
-        Self(Arc::new(Identity { subject: subject.into(), scopes, access }), None)
+        Self { identity: Arc::new(Identity { subject: subject.into(), scopes, access }), trace_id: None }
     }
 
     /// Gives the caller's calls this trace id in the logs, unless they have one. Anything but 32 hex digits is ignored.
     #[must_use]
     pub fn traced(self, trace_id: &str) -> Self {
-        Self(self.0, self.1.or_else(|| TraceId::parse(trace_id)))
+        Self { trace_id: self.trace_id.or_else(|| TraceId::parse(trace_id)), ..self }
     }
 
     pub(crate) fn trace_id(&self) -> Option<TraceId> {
-        self.1
+        self.trace_id
     }
 
     /// The name that logs know the caller by.
     pub fn subject(&self) -> &str {
-        &self.0.subject
+        &self.identity.subject
     }
 
     /// Whether the caller was granted `scope`.
     pub fn has(&self, scope: Scope) -> bool {
-        self.0.scopes.contains(&scope)
+        self.identity.scopes.contains(&scope)
     }
 
     /// The orders that the caller may see.
     pub fn access(&self) -> &Access {
-        &self.0.access
+        &self.identity.access
     }
 }

@@ -1,13 +1,14 @@
-//! The flags that both binaries share, and the one configuration file.
+//! The flags that both binaries share, and the shop that they name.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::{fs, io};
 
-use orders_domain::{Config, ConfigError, Lang, Shop, read_section};
+use orders_domain::internal::{Config, ShopInternals};
+use orders_domain::{ConfigError, Lang, Shop};
 
 use crate::Settings;
-use crate::audit::Log;
+use crate::config_file::{self, HttpSection, Sections};
 
 /// Which shop to serve, and how. The default is the demo.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -55,7 +56,7 @@ pub struct Setup {
     /// The settings for [`build_server`](crate::build_server).
     pub settings: Settings,
     /// The file's `[http]` section, for the crate that owns it.
-    pub http: Option<toml::Table>,
+    pub http: HttpSection,
 }
 
 /// Why the server can't start. None of these repeats a line of the file: it may hold a password.
@@ -66,8 +67,10 @@ pub enum SetupError {
     #[error("give --config (ORDERS_CONFIG) or --data (ORDERS_DATA), not both; a configuration names its own files")]
     ConfigAndData,
     #[error("can't read {}: {cause}; --config takes a TOML file, and --data a folder of exports", path.display())]
+    #[non_exhaustive]
     Unreadable { path: PathBuf, cause: io::Error },
     #[error("{}:{line}:{column}: not valid TOML: {problem}", path.display())]
+    #[non_exhaustive]
     Syntax { path: PathBuf, line: usize, column: usize, problem: String },
     #[error(transparent)]
     Config(#[from] ConfigError),
@@ -83,7 +86,7 @@ impl Flags {
         let (mut config, Sections { http, audit }) = match (&self.config, self.data.as_slice()) {
             (None, []) => (Config::demo()?, Sections::default()),
             (None, paths) => (Config::from_data(paths.iter().cloned()), Sections::default()),
-            (Some(path), []) => read_file(path)?,
+            (Some(path), []) => config_file::read(path)?,
             (Some(_), _) => return Err(SetupError::ConfigAndData),
         };
         if let Some(docs) = &self.docs {
@@ -103,50 +106,5 @@ impl Flags {
         }
         let settings = Settings { show_pii: self.show_pii, audit: audit.map(Arc::new), ..Settings::default() };
         Ok(Setup { shop: Shop::open(config)?, settings, http })
-    }
-}
-
-/// The parts of the file that aren't about the shop.
-#[derive(Default)]
-struct Sections {
-    http: Option<toml::Table>,
-    audit: Option<Log>,
-}
-
-#[derive(serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-struct AuditSection {
-    path: Option<PathBuf>,
-}
-
-fn read_file(path: &Path) -> Result<(Config, Sections), SetupError> {
-    let text = fs::read_to_string(path).map_err(|cause| SetupError::Unreadable { path: path.to_owned(), cause })?;
-    let mut table: toml::Table = text.parse().map_err(|error| syntax_error(path, &text, &error))?;
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let http = take_section(&mut table, "http")?;
-    let audit: AuditSection = read_section("audit", take_section(&mut table, "audit")?.unwrap_or_default())?;
-    if audit.path.as_ref().is_some_and(|file| file.file_name().is_none()) {
-        return Err(ConfigError::new("audit.path", "expected a file, such as \"audit.jsonl\"").into());
-    }
-    let audit = audit.path.map(|file| Log::file(folder.join(file)));
-    Ok((Config::from_table(table, folder)?, Sections { http, audit }))
-}
-
-fn take_section(file: &mut toml::Table, name: &str) -> Result<Option<toml::Table>, ConfigError> {
-    match file.remove(name) {
-        None => Ok(None),
-        Some(toml::Value::Table(section)) => Ok(Some(section)),
-        Some(_) => Err(ConfigError::new(name, format!("expected a section; write its settings under [{name}]"))),
-    }
-}
-
-/// Gives the place and the bare message, where toml's own display would print the line.
-fn syntax_error(path: &Path, text: &str, error: &toml::de::Error) -> SetupError {
-    let before = &text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))];
-    SetupError::Syntax {
-        path: path.to_owned(),
-        line: before.split('\n').count(),
-        column: before.chars().rev().take_while(|c| *c != '\n').count() + 1,
-        problem: error.message().to_owned(),
     }
 }

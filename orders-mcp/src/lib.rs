@@ -21,14 +21,14 @@ mod budget;
 mod call;
 mod caller;
 mod card;
+mod config_file;
 mod error;
 mod flags;
 mod guard;
-mod markdown;
-mod page;
+mod lookup_errors;
+mod paging;
 mod prompts;
 mod protocol;
-mod report;
 mod resources;
 mod server;
 mod tool;
@@ -37,8 +37,18 @@ mod trace;
 
 pub use call::Call;
 pub use caller::{Caller, Scope};
+pub use config_file::HttpSection;
 pub use error::{ErrorKind, ToolError};
 pub use flags::{Flags, Setup, SetupError};
+/// The records, diagnoses and errors that a [`Shop`]'s lookups give.
+pub use orders_domain as domain;
 pub use orders_domain::{Access, Lang, Shop};
 pub use server::{Server, Settings, build_server};
 pub use tool::Tool;
+
+/// No part of the API: it is for the other `orders` crates, which pin this one's version, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::config_file::{config_schema, read_http_section};
+    pub use crate::server::ServerInternals;
+}

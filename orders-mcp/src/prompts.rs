@@ -1,12 +1,14 @@
 //! The prompts: tasks that a person picks from the host's menu.
 
+use orders_domain::internal::ShopInternals;
 use rmcp::model::{JsonObject, Prompt, PromptArgument};
 use schemars::JsonSchema;
 use serde_json::Value;
 
+use crate::lookup_errors::order_error;
 use crate::resources::HANDBOOK;
 use crate::tool::Parameters;
-use crate::tools::{OrderArguments, order_error};
+use crate::tools::OrderArguments;
 use crate::{Call, ErrorKind, ToolError};
 
 const DIAGNOSE_ORDER: &str = "diagnose-order";

@@ -141,7 +141,7 @@ impl Server {
         match self.identify(&context.extensions) {
             Ok(call) => Ok(Call { caller: call.caller.traced(trace_id.unwrap_or_default()), ..call }),
             Err(error) => {
-                self.record_refusal(None, tool, "unauthenticated", trace_id);
+                self.write_refusal(None, tool, "unauthenticated", trace_id);
                 Err(refusal(error))
             }
         }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use orders_domain::{Access, Lang, Shop, Texts};
+use orders_domain::internal::{Texts, Translations};
+use orders_domain::{Access, Shop};
 use rmcp::model::{Extensions, JsonObject};
 use serde_json::Value;
 
@@ -13,8 +14,7 @@ use crate::guard::guard;
 use crate::tool::Reply;
 use crate::{Call, Caller, ErrorKind, Scope, Tool, ToolError, tools};
 
-static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../texts/en.ftl"));
-static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../texts/zh.ftl"));
+static TEXTS: Translations = Translations::new(include_str!("../texts/en.ftl"), include_str!("../texts/zh.ftl"));
 
 /// How the server behaves, whichever shop it serves.
 #[derive(Debug, Clone)]
@@ -42,7 +42,7 @@ impl Default for Settings {
 
 /// The MCP server, for any rmcp transport. It is cheap to clone, and keeps no state between calls.
 ///
-/// It serves nobody until [`Self::for_caller`] or [`Self::identified_by`] says who is calling.
+/// It serves nobody until the transport or [`Self::for_caller`] says who is calling.
 #[derive(Debug, Clone)]
 pub struct Server {
     parts: Arc<Parts>,
@@ -67,7 +67,7 @@ enum Identification {
 
 /// Makes the server for `shop`, with every tool, resource and prompt. It touches no data source.
 pub fn build_server(shop: Shop, settings: Settings) -> Server {
-    let texts = if shop.lang() == Lang::Zh { &CHINESE } else { &ENGLISH };
+    let texts = TEXTS.of(shop.lang());
     let tools = tools::all(&shop, texts);
     let parts = Arc::new(Parts { shop, settings, texts, tools: Vec::new(), observer: None });
     Server { parts, identification: Identification::Nobody }.with_tools(tools)
@@ -85,16 +85,6 @@ impl Server {
         self
     }
 
-    /// Tells `observe` the tool, outcome and duration of each call, read and prompt, as for metrics.
-    ///
-    /// The words are those of the audit log, and never a caller's own. The outcome is `audit_failed` when the
-    /// line couldn't be written.
-    #[must_use]
-    pub fn observed_by(mut self, observe: impl Fn(&str, &'static str, Duration) + Send + Sync + 'static) -> Self {
-        Arc::make_mut(&mut self.parts).observer = Some(Observer(Arc::new(observe)));
-        self
-    }
-
     /// The person at this machine, who could read the shop's data anyway: for stdio, and loopback without tokens.
     pub fn local_caller(&self) -> Caller {
         let pii = self.settings().show_pii.then_some(Scope::Pii);
@@ -105,12 +95,6 @@ impl Server {
     #[must_use]
     pub fn for_caller(self, caller: Caller) -> Self {
         Self { identification: Identification::Fixed(caller), ..self }
-    }
-
-    /// Reads each request's caller from what the transport attached to it. A request without one is refused.
-    #[must_use]
-    pub fn identified_by(self, identify: fn(&Extensions) -> Option<Caller>) -> Self {
-        Self { identification: Identification::PerRequest(identify), ..self }
     }
 
     /// Calls a tool without a transport, through the same guard. `arguments` is an object, or null for none.
@@ -125,26 +109,16 @@ impl Server {
             Value::Null => JsonObject::new(),
             _ => {
                 let error = call.error(ErrorKind::InvalidArgument, "arguments-not-object", &[]);
-                self.record_refusal(Some(caller), Some(tool), "invalid_argument", None);
+                self.write_refusal(Some(caller), Some(tool), "invalid_argument", None);
                 return Err(error);
             }
         };
         Ok(self.run_tool(&call, tool, arguments, std::future::pending()).await?.json)
     }
 
-    /// The scope that a tool needs, for a transport that refuses early. The guard checks it again.
-    pub fn scope_of(&self, tool: &str) -> Option<Scope> {
-        self.parts.tools.iter().find(|known| known.name() == tool).map(|tool| tool.scope())
-    }
-
     /// The shop that it answers about.
     pub fn shop(&self) -> &Shop {
         &self.parts.shop
-    }
-
-    /// The language of its texts.
-    pub fn lang(&self) -> Lang {
-        self.shop().lang()
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -197,5 +171,59 @@ impl Server {
             return audited(call, UNKNOWN_TOOL, async { Err(error) }).await;
         };
         guard(call, tool.name(), tool.scope(), cancelled, tool.run(call, arguments)).await
+    }
+}
+
+/// What a transport with many callers needs of a [`Server`].
+pub trait ServerInternals: Sized {
+    /// Reads each request's caller from what the transport attached to it. A request without one is refused.
+    #[must_use]
+    fn identified_by(self, identify: fn(&Extensions) -> Option<Caller>) -> Self;
+
+    /// Tells `observe` the tool, outcome and duration of each call, read and prompt, as for metrics.
+    ///
+    /// The words are those of the audit log, and never a caller's own. The outcome is `audit_failed` when the
+    /// line couldn't be written.
+    #[must_use]
+    fn observed_by(self, observe: impl Fn(&str, &'static str, Duration) + Send + Sync + 'static) -> Self;
+
+    /// The scope that a tool needs, for a transport that refuses early. The guard checks it again.
+    fn scope_of(&self, tool: &str) -> Option<Scope>;
+
+    /// Writes the audit line of a request that the transport refused itself, such as for a bad token.
+    ///
+    /// `tool` may be whatever the request named: a name that isn't registered is written as `unknown`. Without a
+    /// valid `trace_id`, the caller's is used, or else a random one. The observer isn't told.
+    fn record_refusal(
+        &self,
+        caller: Option<&Caller>,
+        tool: Option<&str>,
+        outcome: &'static str,
+        trace_id: Option<&str>,
+    );
+}
+
+impl ServerInternals for Server {
+    fn identified_by(self, identify: fn(&Extensions) -> Option<Caller>) -> Self {
+        Self { identification: Identification::PerRequest(identify), ..self }
+    }
+
+    fn observed_by(mut self, observe: impl Fn(&str, &'static str, Duration) + Send + Sync + 'static) -> Self {
+        Arc::make_mut(&mut self.parts).observer = Some(Observer(Arc::new(observe)));
+        self
+    }
+
+    fn scope_of(&self, tool: &str) -> Option<Scope> {
+        self.parts.tools.iter().find(|known| known.name() == tool).map(|tool| tool.scope())
+    }
+
+    fn record_refusal(
+        &self,
+        caller: Option<&Caller>,
+        tool: Option<&str>,
+        outcome: &'static str,
+        trace_id: Option<&str>,
+    ) {
+        self.write_refusal(caller, tool, outcome, trace_id);
     }
 }

@@ -14,6 +14,11 @@ mod serve;
 mod transport;
 mod words;
 
-pub use crate::commands::{Command, CommandError};
-pub use crate::logging::start_logging;
-pub use crate::serve::{ServeError, serve};
+pub use logging::start_logging;
+pub use serve::{ServeError, serve};
+
+/// No part of the API: it is for this crate's own binary, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::commands::{Command, CommandError};
+}

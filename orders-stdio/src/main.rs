@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use orders_mcp::{Flags, build_server};
-use orders_stdio::Command;
+use orders_stdio::internal::Command;
 
 /// Answers a shop's after-sales questions. Without a command, it is an MCP server on stdin and stdout.
 #[derive(Parser)]

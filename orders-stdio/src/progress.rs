@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 use orders_domain::Shop;
+use orders_domain::internal::ShopInternals;
 
 use crate::words::Words;
 

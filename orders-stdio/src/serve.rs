@@ -3,6 +3,7 @@
 use std::io;
 use std::time::Duration;
 
+use orders_domain::internal::ShopInternals;
 use orders_mcp::Server;
 use rmcp::ServiceExt;
 use rmcp::service::{QuitReason, ServerInitializeError};

@@ -2,21 +2,20 @@
 
 use std::fmt;
 
-use orders_domain::{Lang, Texts};
+use orders_domain::Lang;
+use orders_domain::internal::{Texts, Translations};
+
+static TEXTS: Translations = Translations::new(include_str!("../texts/en.ftl"), include_str!("../texts/zh.ftl"));
 
 /// The terminal's own texts, in one language.
 pub(crate) struct Words {
-    own: Texts,
+    own: &'static Texts,
     codes: &'static Texts,
 }
 
 impl Words {
     pub(crate) fn new(lang: Lang) -> Self {
-        let own = match lang {
-            Lang::Zh => Texts::new(lang, include_str!("../texts/zh.ftl")),
-            _ => Texts::new(lang, include_str!("../texts/en.ftl")),
-        };
-        Self { own, codes: Texts::codes(lang) }
+        Self { own: TEXTS.of(lang), codes: Texts::codes(lang) }
     }
 
     pub(crate) fn get(&self, id: &str) -> String {

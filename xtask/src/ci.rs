@@ -22,6 +22,8 @@ enum Step {
     Check,
     /// Clippy has no warning
     Clippy,
+    /// The API documentation has no warning
+    Rustdoc,
     /// The tests that need only Rust
     Test,
     /// The tests that need database servers or sample data
@@ -45,6 +47,12 @@ impl Step {
                 run_cargo("check --workspace --no-default-features")
             }
             Self::Clippy => run_cargo("clippy --workspace --all-targets -- -D warnings"),
+            Self::Rustdoc => {
+                println!("\n$ cargo doc --workspace --no-deps");
+                process::run(
+                    cargo::command().args(["doc", "--workspace", "--no-deps"]).env("RUSTDOCFLAGS", "-D warnings"),
+                )
+            }
             Self::Test => run_cargo("test --workspace"),
             Self::Ignored if workspace::sample_data().is_some() => run_cargo("test --workspace --tests -- --ignored"),
             Self::Ignored => {

@@ -1,23 +1,25 @@
 //! Tries a configuration against the data, for the engineer who is writing it.
 
-mod audit;
 mod docs;
+mod inspection;
 mod lookups;
 mod order_book;
 mod records;
 mod report;
 mod trial;
+mod wording;
 
 use futures_util::future::join_all;
 
+pub use records::check_order;
 pub use report::{Checkup, FeedReport, Remark, RuleCount, SourceReport};
 
 use crate::Shop;
 use crate::model::{Column, Kind, Time};
 use crate::source::{Failure, FileReport, OpenFeed, Query, Selection, Snapshot, TakenFor, View};
-use audit::Audit;
+use inspection::Inspection;
 use order_book::OrderBook;
-use report::Wording;
+use wording::Wording;
 
 /// How many rows of a live feed are read.
 const SAMPLE_ROWS: usize = 1000;
@@ -31,14 +33,12 @@ struct Checker<'a> {
     wording: Wording,
 }
 
-impl Shop {
-    /// Reads files whole and live feeds by sample, and reports what is wrong, what is missing and what the rules find.
-    ///
-    /// It covers every order, so it is for whoever runs the server and not for its callers.
-    pub async fn check(&self) -> Checkup {
-        let view = self.0.sources.view().await;
-        Checker::new(self, &view).run().await
-    }
+/// Reads files whole and live feeds by sample, and reports what is wrong, what is missing and what the rules find.
+///
+/// It covers every order, so it is for whoever runs the server and not for its callers.
+pub async fn check(shop: &Shop) -> Checkup {
+    let view = shop.0.sources.view().await;
+    Checker::new(shop, &view).run().await
 }
 
 impl<'a> Checker<'a> {
@@ -85,11 +85,11 @@ impl<'a> Checker<'a> {
             Err(failure) => return self.unanswered(feed, &failure),
         };
         book.look_up(self.view, &rows).await;
-        let mut audit = Audit::new(self, feed, book);
-        rows.iter().for_each(|row| audit.add(row));
+        let mut inspection = Inspection::new(self, feed, book);
+        rows.iter().for_each(|row| inspection.add(row));
         let extent = if feed.is_live { "rows.sampled" } else { "rows.read" };
         let mut report = FeedReport::new(feed.kind, self.wording.counted(extent, rows.iter().count()));
-        report.remarks = audit.remarks();
+        report.remarks = inspection.remarks();
         if feed.is_live {
             self.try_lookups(feed, &rows, book, &mut report).await;
         }

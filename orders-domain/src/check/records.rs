@@ -2,40 +2,38 @@
 
 use smol_str::SmolStr;
 
-use super::audit::{Audit, shown_id};
+use super::inspection::{Inspection, shown_id};
 use super::order_book::OrderBook;
 use super::{Checker, Checkup, FeedReport};
+use crate::lookup::ShopInternals;
 use crate::lookup::gather::{Answer, EVERYTHING, Gathered, Unknown};
 use crate::model::{Column, Content, Exempt, Field, FreeText, Gap, Id, Kind};
 use crate::source::Failure;
 use crate::source::decode::Cells;
 use crate::{Access, LookupError, Shop};
 
-impl Shop {
-    /// Like [`Self::check`] for one order, with its records as each feed gives them.
-    pub async fn check_order(&self, access: &Access, order_id: &str) -> Result<Checkup, LookupError> {
-        let id = self.order_id(order_id)?;
-        let view = self.0.sources.view().await;
-        let ids = [SmolStr::new(&*id)];
-        let batch =
-            view.gather(&ids, EVERYTHING).await.map_err(|unknown| self.unavailable_in(&view, access, unknown))?;
-        let (is_repeated, own_ids) = match batch.orders(access).next() {
-            Some(Gathered::Case(case)) => (false, case.own_ids()),
-            Some(Gathered::Unreadable(Unknown(gap, _))) => (gap == Gap::RepeatedOrder, vec![id]),
-            Some(Gathered::Missing) | None => return Err(LookupError::NotFound(id)),
-        };
+/// Like [`check`](super::check) for one order, with its records as each feed gives them.
+pub async fn check_order(shop: &Shop, access: &Access, order_id: &str) -> Result<Checkup, LookupError> {
+    let id = shop.order_id(order_id)?;
+    let view = shop.0.sources.view().await;
+    let ids = [SmolStr::new(&*id)];
+    let batch = view.gather(&ids, EVERYTHING).await.map_err(|unknown| shop.unavailable_in(&view, access, unknown))?;
+    let (is_repeated, own_ids) = match batch.orders(access).next() {
+        Some(Gathered::Case(case)) => (false, case.own_ids()),
+        Some(Gathered::Unreadable(Unknown(gap, _))) => (gap == Gap::RepeatedOrder, vec![id]),
+        Some(Gathered::Missing) | None => return Err(LookupError::NotFound(id)),
+    };
 
-        let mut book = OrderBook::default();
-        for answer in batch.answers.iter().filter(|answer| answer.feed.kind == Kind::Orders) {
-            book.add_sample(&view, answer.feed, answer.iter());
-        }
-        let checker = Checker::new(self, &view);
-        let exempt = Exempt { contacts: access.shows_contacts(), ids: &own_ids };
-        let reports = batch.answers.iter().map(|answer| (answer.feed, checker.records(answer, access, &book, &exempt)));
-        let repeated = is_repeated.then(|| checker.wording.fault("repeated", &[("count", "1")]));
-        let sources = checker.by_source(reports.collect());
-        Ok(Checkup { sources, remarks: repeated.into_iter().collect(), ..Checkup::default() })
+    let mut book = OrderBook::default();
+    for answer in batch.answers.iter().filter(|answer| answer.feed.kind == Kind::Orders) {
+        book.add_sample(&view, answer.feed, answer.iter());
     }
+    let checker = Checker::new(shop, &view);
+    let exempt = Exempt { contacts: access.shows_contacts(), ids: &own_ids };
+    let reports = batch.answers.iter().map(|answer| (answer.feed, checker.records(answer, access, &book, &exempt)));
+    let repeated = is_repeated.then(|| checker.wording.fault("repeated", &[("count", "1")]));
+    let sources = checker.by_source(reports.collect());
+    Ok(Checkup { sources, remarks: repeated.into_iter().collect(), ..Checkup::default() })
 }
 
 impl Checker<'_> {
@@ -50,17 +48,17 @@ impl Checker<'_> {
             }
             Err(failure) => return self.unanswered(feed, failure),
         }
-        let mut audit = Audit::new(self, feed, book);
+        let mut inspection = Inspection::new(self, feed, book);
         let mut records = Vec::new();
         for row in answer.iter().filter(|row| feed.kind != Kind::Orders || access.allows(*row)) {
-            audit.add(row);
+            inspection.add(row);
             let currency = book.currency_of(row.text(Column::OrderId)).filter(|_| feed.kind != Kind::Orders);
             let cells = self.view.cells(feed, row, currency);
             let shown = |column: &Column| Some((*column, self.cell(feed.kind, &cells, *column, exempt)?));
             records.push(feed.kind.columns().iter().filter_map(shown).collect());
         }
         let summary = self.wording.counted("rows.read", records.len());
-        FeedReport { kind: feed.kind, summary, remarks: audit.remarks(), records }
+        FeedReport { kind: feed.kind, summary, remarks: inspection.remarks(), records }
     }
 
     /// `None` for a field that the feed doesn't supply.

@@ -1,7 +1,6 @@
 //! What a check hands back, in the shop's language.
 
 use crate::model::{Column, Kind, Time};
-use crate::{Lang, Texts};
 
 /// How a configuration fares against the data.
 #[derive(Debug, Default)]
@@ -115,49 +114,5 @@ impl Sightings {
     /// The remark with these examples, unless there was nothing to see. `remark` is given the count.
     pub(super) fn into_remark(self, remark: impl FnOnce(&str) -> Remark) -> Option<Remark> {
         (self.count > 0).then(|| Remark { details: self.examples, ..remark(&self.count.to_string()) })
-    }
-}
-
-pub(super) struct Wording(&'static Texts);
-
-impl Wording {
-    pub(super) fn new(lang: Lang) -> Self {
-        static EN: Texts = Texts::new(Lang::En, include_str!("../../data/texts/check/en.ftl"));
-        static ZH: Texts = Texts::new(Lang::Zh, include_str!("../../data/texts/check/zh.ftl"));
-        Self(match lang {
-            Lang::En => &EN,
-            Lang::Zh => &ZH,
-        })
-    }
-
-    pub(super) fn text(&self, id: &str, values: &[(&str, &str)]) -> String {
-        self.0.format(id, values)
-    }
-
-    pub(super) fn counted(&self, id: &str, count: usize) -> String {
-        self.text(id, &[("count", &count.to_string())])
-    }
-
-    pub(super) fn quoted(&self, value: Option<&str>) -> String {
-        value.map_or_else(|| self.text("empty", &[]), |value| format!("\"{value}\""))
-    }
-
-    pub(super) fn note(&self, id: &str, values: &[(&str, &str)]) -> Remark {
-        Remark { is_fault: false, text: self.text(id, values), details: Vec::new() }
-    }
-
-    pub(super) fn fault(&self, id: &str, values: &[(&str, &str)]) -> Remark {
-        Remark { is_fault: true, ..self.note(id, values) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn both_languages_have_the_same_messages() {
-        let ids = |file: &'static str| file.lines().filter_map(|line| Some(line.split_once(" =")?.0));
-        let en: Vec<_> = ids(include_str!("../../data/texts/check/en.ftl")).collect();
-        let zh: Vec<_> = ids(include_str!("../../data/texts/check/zh.ftl")).collect();
-        assert_eq!(en, zh);
     }
 }

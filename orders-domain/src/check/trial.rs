@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::audit::shown_id;
+use super::inspection::shown_id;
 use super::order_book::OrderBook;
 use super::report::Sightings;
 use super::{API_ORDERS, Checker, Checkup, Remark, RuleCount};
@@ -82,7 +82,7 @@ impl Checker<'_> {
                 match order {
                     Gathered::Case(case) => outcomes.add(&case, &self.shop.0.rulebook.judge(&case, now, view.zone())),
                     Gathered::Unreadable(Unknown(Gap::RepeatedOrder, _)) => outcomes.repeated.add(|| shown_id(id)),
-                    // Its feed's audit has named the cell.
+                    // Its feed's inspection has named the cell.
                     Gathered::Unreadable(_) => {}
                     Gathered::Missing => outcomes.lost.add(|| shown_id(id)),
                 }

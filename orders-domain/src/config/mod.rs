@@ -14,6 +14,7 @@ pub(crate) use error::nearest;
 pub use error::{ConfigError, read_section};
 pub(crate) use feed::{FeedConfig, Feeds, MoneyUnit, TimeUnit};
 pub(crate) use rules::{Calendar, CodeConfig, RuleConfig, Window};
+pub use schema::section_schema;
 pub(crate) use source::{DateOrder, DecimalMark, SourceConfig};
 pub(crate) use values::{Duration, Moment, Pattern, Zone};
 

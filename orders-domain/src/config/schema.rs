@@ -7,26 +7,28 @@ use serde_json::{Value, json};
 
 use super::{Config, Moment};
 
-const AUDIT_PATH: &str = "The file that gets a line for each call, relative to this one. \
-    Without it, orders-http writes to stderr and orders-stdio keeps no log.";
-
 impl Config {
-    /// The JSON Schema of the whole file, in draft 7, which TOML editors read.
+    /// The JSON Schema of the file, without the sections that other crates own.
     pub fn schema() -> Value {
-        let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(without_null));
-        let mut schema = settings.into_generator().into_root_schema_for::<Self>().to_value();
+        let mut schema = settings().into_generator().into_root_schema_for::<Self>().to_value();
         schema["title"] = "orders.toml".into();
-        schema["properties"]["http"] = json!({ "description": "The settings of orders-http.", "type": "object" });
-        schema["properties"]["audit"] = json!({
-            "description": "The audit log.",
-            "type": "object",
-            "additionalProperties": false,
-            "properties": { "path": { "description": AUDIT_PATH, "type": "string" } },
-        });
         // Its default exists for feeds that we make ourselves.
         schema["definitions"]["FeedConfig"]["required"] = json!(["source"]);
         schema
     }
+}
+
+/// The schema of a section that another crate owns, for adding to [`Config::schema`].
+pub fn section_schema<T: JsonSchema>() -> Value {
+    let settings = settings().with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    schema.remove("title");
+    schema.to_value()
+}
+
+/// Draft 7 is what TOML editors read.
+fn settings() -> SchemaSettings {
+    SchemaSettings::draft07().with_transform(RecursiveTransform(without_null))
 }
 
 /// TOML has no null, so an editor mustn't offer one.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::Column;
+use crate::model::{Column, Id};
 use crate::source::Row;
 
 /// An argument of every lookup. An order outside it looks exactly like one that doesn't exist.
@@ -22,13 +22,17 @@ impl Access {
     /// Narrows it to these shops' orders. No shops is no orders, and an order without a shop is in none.
     #[must_use]
     pub fn only_shops(self, shops: impl IntoIterator<Item = String>) -> Self {
-        Self { shops: Some(shops.into_iter().collect()), ..self }
+        let allowed = |shop: &String| self.shops.as_ref().is_none_or(|before| before.contains(shop));
+        Self { shops: Some(shops.into_iter().filter(allowed).collect()), ..self }
     }
 
-    /// Narrows it to one customer's orders.
+    /// Narrows it to one customer's orders. If it is already bound to another, that is no orders.
     #[must_use]
     pub fn only_customer(self, customer_id: &str) -> Self {
-        Self { customer: Some(customer_id.into()), ..self }
+        match &self.customer {
+            Some(before) if **before != *customer_id => self.only_shops([]),
+            _ => Self { customer: Some(customer_id.into()), ..self },
+        }
     }
 
     /// Whether phones and e-mail addresses in free text are shown.
@@ -53,7 +57,7 @@ impl Access {
     /// Judged on the row, so that an order that can't be decoded stays hidden too.
     pub(crate) fn allows(&self, order: Row) -> bool {
         let in_shop = |shops: &[String]| order.text(Column::Shop).is_some_and(|shop| shops.iter().any(|s| s == shop));
-        let is_buyer = |customer: &str| customer != "0" && order.text(Column::CustomerId) == Some(customer);
+        let is_buyer = |customer: &str| customer != Id::GUEST && order.text(Column::CustomerId) == Some(customer);
         self.shops.as_deref().is_none_or(in_shop) && self.customer.as_deref().is_none_or(is_buyer)
     }
 }

@@ -112,7 +112,7 @@ pub(crate) fn spellings(column: Column, query: &str) -> Vec<SmolStr> {
     let mut spellings: Vec<SmolStr> = match column {
         Column::Phone => national_digits(query).iter().flat_map(|n| [n.into(), format_smolstr!("0{n}")]).collect(),
         Column::Email => Vec::from_iter(query.contains('@').then(|| query.to_lowercase().into())),
-        Column::CustomerId if query == "0" => Vec::new(),
+        Column::CustomerId if query == Id::GUEST => Vec::new(),
         Column::OrderId | Column::TicketId => {
             let bare = query.trim_start_matches('#').trim_start();
             vec![

@@ -2,19 +2,17 @@
 
 use std::sync::Arc;
 
-use futures_util::stream::FuturesUnordered;
-use futures_util::{FutureExt, StreamExt};
 use smol_str::SmolStr;
 
 use super::gather::{EVERYTHING, Gathered, Unknown};
-use super::{Access, Diagnosis};
+use super::{Access, Diagnosis, ShopInternals};
 use crate::Lang;
-use crate::config::{Config, ConfigError, Ids, Pattern};
-use crate::model::{Case, Gap, Id, Kind, Label};
+use crate::config::{Ids, Pattern};
+use crate::model::{Case, Gap, Id, Kind};
 use crate::policy::Library;
 use crate::rules::Rulebook;
 use crate::source::key::tidied;
-use crate::source::{OpenFeed, Sources, View};
+use crate::source::{Sources, View};
 
 /// A shop's sources and rules. It is cheap to clone.
 #[derive(Clone)]
@@ -27,7 +25,7 @@ pub(crate) struct Parts {
     pub(crate) ids: Ids,
     /// Whether UTC, if that is the zone, was chosen.
     pub(crate) names_zone: bool,
-    is_demo: bool,
+    pub(super) is_demo: bool,
 }
 
 /// Why a lookup has no answer.
@@ -52,62 +50,14 @@ pub enum LookupError {
 }
 
 impl Shop {
-    /// Checks the configuration. Sources are first touched by a lookup, or by [`Self::warm_up`].
-    pub fn open(mut config: Config) -> Result<Self, ConfigError> {
-        let sources = Sources::open(&mut config)?;
-        let (ids, is_demo) = (std::mem::take(&mut config.ids), config.is_demo);
-        let names_zone = config.timezone.is_some();
-        let docs = config.docs.take();
-        let rulebook = Arc::new(Rulebook::new(config)?);
-        let library = Library::open(docs, is_demo, Arc::clone(&rulebook))?;
-        Ok(Self(Arc::new(Parts { sources, rulebook, library, ids, names_zone, is_demo })))
-    }
-
-    /// Loads the file sources, which the first lookup would otherwise wait for. Failures are logged.
-    pub async fn warm_up(&self) {
-        self.0.sources.view().await;
-    }
-
-    /// Whether a lookup would have to wait for files to load.
-    pub fn is_loading(&self) -> bool {
-        self.0.sources.is_loading()
-    }
-
-    /// Whether an orders feed answers now. It asks live sources for a row, and doesn't wait for files to load.
-    pub async fn is_ready(&self) -> bool {
-        let Some(view) = self.0.sources.view().now_or_never() else { return false };
-        let probes: FuturesUnordered<_> = view.feeds_of(Kind::Orders).map(OpenFeed::answers).collect();
-        probes.any(std::future::ready).await
-    }
-
     /// Whether this is the built-in demo.
     pub fn is_demo(&self) -> bool {
         self.0.is_demo
     }
 
-    /// Whether any source is a database or an API, which a lookup may have to wait for.
-    pub fn has_live_sources(&self) -> bool {
-        self.0.sources.has_live()
-    }
-
     /// The language of its texts.
     pub fn lang(&self) -> Lang {
         self.0.rulebook.lang
-    }
-
-    /// The regular expression that order ids match, if the shop gives one.
-    pub fn order_id_pattern(&self) -> Option<&str> {
-        self.0.ids.order.as_ref().map(|pattern| pattern.0.as_str())
-    }
-
-    /// The regular expression that customer ids match, if the shop gives one.
-    pub fn customer_id_pattern(&self) -> Option<&str> {
-        self.0.ids.customer.as_ref().map(|pattern| pattern.0.as_str())
-    }
-
-    /// An order id as a person typed it, tidied and checked against the shop's pattern. Nothing is looked up.
-    pub fn order_id(&self, typed: &str) -> Result<Id, LookupError> {
-        checked_id(typed, self.0.ids.order.as_ref())
     }
 
     /// An order with its records of these kinds. `order_id` is taken as a person typed it.
@@ -132,16 +82,6 @@ impl Shop {
     /// Why one of a case's feeds is unknown or incomplete, as a sentence. `None` if it is neither.
     pub fn explain(&self, case: &Case, kind: Kind) -> Option<String> {
         case.gap(kind).map(|gap| self.0.rulebook.explain(gap, case.cause_of_failure(kind)))
-    }
-
-    /// Our code for a gateway's refund failure. One that we don't know is passed on.
-    pub fn failure_code(&self, fail_reason: &Label) -> Label {
-        self.0.rulebook.failure_code(fail_reason)
-    }
-
-    /// Every finding and failure code, with its meaning and the advised action, as Markdown.
-    pub fn handbook(&self) -> String {
-        self.0.rulebook.handbook()
     }
 
     async fn case(

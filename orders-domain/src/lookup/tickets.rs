@@ -31,7 +31,7 @@ impl Shop {
     /// A customer without tickets is "not found" only if the orders feeds rule them out.
     pub async fn tickets(&self, access: &Access, customer_id: &str) -> Result<CustomerTickets, LookupError> {
         let customer_id = checked_id(customer_id, self.0.ids.customer.as_ref())?;
-        if &*customer_id == "0" {
+        if &*customer_id == Id::GUEST {
             return Err(LookupError::NotFound(customer_id));
         }
         let view = self.0.sources.view().await;

@@ -129,13 +129,15 @@ pub enum Gap {
     Untracked,
 }
 
-/// What is known of one kind of record for one order.
+/// What is known of one kind of record for one order. Read it with [`Self::known`] and [`Self::gap`].
 #[derive(Clone, Debug)]
 #[allow(clippy::exhaustive_enums, reason = "these are all the cases")]
 pub enum Feed<T> {
     /// The feeds answered.
+    #[non_exhaustive]
     Known(Records<T>),
     /// The feed is absent, down or unreadable. With it comes the cause, in our words, where we know it.
+    #[non_exhaustive]
     Unknown(Gap, Option<Arc<str>>),
 }
 

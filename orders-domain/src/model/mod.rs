@@ -3,6 +3,7 @@
 mod case;
 mod column;
 mod knowledge;
+mod macros;
 mod mask;
 mod money;
 mod records;
@@ -13,7 +14,10 @@ mod words;
 pub use case::Case;
 pub(crate) use column::Content;
 pub use column::{Column, Kind};
-pub use knowledge::{Feed, Field, Gap, Records, Status};
+pub(crate) use knowledge::Records;
+pub use knowledge::{Feed, Field, Gap, Status};
+pub use macros::UnknownWord;
+pub(crate) use macros::{Word, string_schema, vocabulary};
 pub(crate) use mask::Exempt;
 pub use money::{Currency, Money, UnknownCurrency};
 pub use records::{Item, Order, Payment, Quantity, Refund, Return, Shipment, ShipmentEvent, Ticket};
@@ -21,6 +25,5 @@ pub use text::{FreeText, Id, Label};
 pub use time::Time;
 pub use words::{
     Direction, Dispute, ItemKind, OrderStatus, PayMode, PaymentStatus, RefundStatus, ReturnStatus, ReturnType,
-    ShipmentStatus, TicketStatus, UnknownWord,
+    ShipmentStatus, TicketStatus,
 };
-pub(crate) use words::{Word, string_schema, vocabulary};

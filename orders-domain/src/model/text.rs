@@ -17,6 +17,8 @@ pub struct Id(SmolStr);
 
 impl Id {
     const MAX_BYTES: usize = 256;
+    /// The customer id that shop systems give every guest. It names nobody.
+    pub(crate) const GUEST: &str = "0";
 
     /// For repeating an id that a person typed and no record has: it may be a phone number.
     pub fn masked(&self) -> Label {

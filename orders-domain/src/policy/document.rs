@@ -27,7 +27,7 @@ pub struct Doc {
     /// Markdown, without the front matter.
     pub content: String,
     /// Changes when the content does, and is the same on every replica.
-    pub revision: [u8; 8],
+    pub revision: u64,
     pub(super) sections: Vec<Section>,
 }
 
@@ -66,7 +66,7 @@ impl Doc {
         let heading = sections.iter().find_map(|section| section.name.as_deref());
         let title = title.as_deref().filter(|title| !title.trim().is_empty()).or(heading);
         let title = one_line(title.or(id.rsplit('/').next()).unwrap_or(id), MAX_TITLE_CHARS);
-        let revision = Sha256::digest(&content).first_chunk().copied().unwrap_or_default();
+        let revision = Sha256::digest(&content).first_chunk().copied().map_or(0, u64::from_le_bytes);
         Ok(Self { id: id.to_owned(), title, tags, content, revision, sections })
     }
 

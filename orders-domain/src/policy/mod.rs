@@ -25,11 +25,6 @@ use crate::{Access, Finding, Shop};
 const MAX_QUERY_CHARS: usize = 1000;
 
 impl Shop {
-    /// Whether it has documents of its own, beside the handbook.
-    pub fn has_docs(&self) -> bool {
-        self.is_demo() || self.0.library.path().is_some()
-    }
-
     /// The documents that best answer `query`, best first. It is plain words: nothing in it is an operator.
     pub async fn search_docs(&self, access: &Access, query: &str, limit: usize) -> Result<Vec<DocHit>, DocsError> {
         if query.chars().nth(MAX_QUERY_CHARS).is_some() {

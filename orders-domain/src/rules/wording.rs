@@ -8,7 +8,7 @@ use super::catalogue::{Pays, Severity};
 use super::hit::Value;
 use super::rulebook::{Caution, Found, Setting};
 use super::{Rulebook, failure_codes};
-use crate::Texts;
+use crate::texts::Texts;
 use crate::model::{Gap, Kind};
 
 impl Rulebook {

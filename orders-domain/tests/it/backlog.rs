@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use orders_domain::BacklogQuery;
+use orders_domain::internal::ShopInternals;
 
 use crate::support::{ALL, open};
 

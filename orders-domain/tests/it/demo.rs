@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use orders_domain::{Config, Diagnosis, Lang, Shop};
+use orders_domain::internal::{Config, ShopInternals};
+use orders_domain::{Diagnosis, Lang, Shop};
 
 use crate::support::ALL;
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
+use orders_domain::internal::ShopInternals;
 use serde_json::Value;
 
 use crate::support::{ALL, Fixture, open};

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use orders_domain::{Access, Config, ConfigError, Shop};
+use orders_domain::internal::{Config, ShopInternals};
+use orders_domain::{Access, ConfigError, Shop};
 use serde_json::Value;
 use tempfile::TempDir;
 

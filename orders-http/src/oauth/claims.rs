@@ -5,9 +5,8 @@ use orders_mcp::{Caller, Scope};
 use serde_json::{Map, Value};
 
 use super::Config;
+use crate::identity::STAFF_SCOPE;
 
-/// Every customer's orders, where tokens otherwise name one customer.
-const STAFF_SCOPE: &str = "orders:staff";
 /// Keycloak and Auth0 write `scope`, Entra and Okta `scp`. Entra's app roles and Auth0's RBAC have their own.
 const GRANT_CLAIMS: [&str; 4] = ["scope", "scp", "roles", "permissions"];
 /// A token for a program may have no `sub`.

@@ -1,6 +1,7 @@
 //! Checks the access tokens (JWTs) of an OAuth provider.
 
 mod claims;
+mod config;
 mod keyring;
 mod keys;
 mod provider;
@@ -9,62 +10,14 @@ use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::{AlgorithmFamily, Header, Validation};
 use orders_domain::ConfigError;
 use orders_mcp::Caller;
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use self::claims::Claims;
+pub(crate) use self::config::Config;
 use self::keyring::Keyring;
 use self::keys::{KeySet, Verified};
-use self::provider::{Provider, SecureUrl};
 
 /// How far the provider's clock may be from ours.
 const LEEWAY_SECONDS: u64 = 30;
-
-/// The `[http.oauth]` section: whose tokens are accepted, and what they may see.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(rename = "OAuth")]
-pub(crate) struct Config {
-    /// The provider, exactly as its tokens spell `iss`.
-    pub(crate) issuer: String,
-    /// Where the provider's public keys are. Left out, they are found by discovery.
-    jwks_url: Option<String>,
-    /// What tokens have in `aud`, for a provider that can't put `public_url` there.
-    audience: Option<String>,
-    /// The claim that lists a token's shops. If set, a token without it sees no order.
-    shops_claim: Option<String>,
-    /// The claim that binds a token to one customer. If set, a token without it needs `orders:staff` to see any order.
-    customer_claim: Option<String>,
-}
-
-impl Config {
-    fn provider(&self) -> Result<Provider, ConfigError> {
-        let secure = |key: &str, url: &str| {
-            let advice = "expected an https URL without a password; http is for loopback addresses only";
-            SecureUrl::parse(url).ok_or_else(|| ConfigError::new(format!("http.oauth.{key}"), advice))
-        };
-        let url = secure("issuer", &self.issuer)?;
-        if self.issuer.contains(['?', '#', ' ']) {
-            return Err(ConfigError::new("http.oauth.issuer", "expected a URL without a query, a fragment or spaces"));
-        }
-        Ok(match &self.jwks_url {
-            Some(jwks_url) => Provider::At(secure("jwks_url", jwks_url)?),
-            None => Provider::Discovered { issuer: self.issuer.clone(), url },
-        })
-    }
-
-    fn refuse_blanks(&self) -> Result<(), ConfigError> {
-        let names = [
-            ("audience", &self.audience),
-            ("shops_claim", &self.shops_claim),
-            ("customer_claim", &self.customer_claim),
-        ];
-        match names.iter().find(|(_, name)| name.as_ref().is_some_and(|name| name.trim().is_empty())) {
-            Some((key, _)) => Err(ConfigError::new(format!("http.oauth.{key}"), "is empty; fill it in, or remove it")),
-            None => Ok(()),
-        }
-    }
-}
 
 /// Why a token gave no caller. The text is ours alone, and safe in a log or a header.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

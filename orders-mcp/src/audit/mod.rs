@@ -13,6 +13,7 @@ pub(crate) use self::line::order_ids_in;
 use self::line::{Line, logged_subject};
 pub(crate) use self::log::Log;
 use crate::guard::Answer;
+use crate::server::ServerInternals;
 use crate::trace::TraceId;
 use crate::{Call, Caller, ErrorKind, Server, ToolError};
 
@@ -94,11 +95,7 @@ impl Drop for Entry<'_> {
 }
 
 impl Server {
-    /// Writes the audit line of a request that the transport refused itself, such as for a bad token.
-    ///
-    /// `tool` may be whatever the request named: a name that isn't registered is written as `unknown`. Without a
-    /// valid `trace_id`, the caller's is used, or else a random one. The observer isn't told.
-    pub fn record_refusal(
+    pub(crate) fn write_refusal(
         &self,
         caller: Option<&Caller>,
         tool: Option<&str>,

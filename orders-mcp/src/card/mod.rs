@@ -5,11 +5,13 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use orders_domain::{Lang, Texts};
+use orders_domain::Lang;
+use orders_domain::internal::{Texts, Translations};
 use rmcp::model::{ClientCapabilities, ExtensionCapabilities, JsonObject, MetaObject, Resource, ResourceContents};
 use serde_json::{Value, json};
 
-use crate::{Call, report};
+use crate::Call;
+use crate::resources::order_report;
 
 pub(crate) const URI: &str = "ui://orders/order-card";
 
@@ -19,8 +21,8 @@ const MIME_TYPE: &str = "text/html;profile=mcp-app";
 const SCRIPT: &str =
     concat!(include_str!("words.js"), include_str!("view.js"), include_str!("host.js"), include_str!("main.js"));
 
-static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../../texts/card/en.ftl"));
-static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../../texts/card/zh.ftl"));
+static TEXTS: Translations =
+    Translations::new(include_str!("../../texts/card/en.ftl"), include_str!("../../texts/card/zh.ftl"));
 
 /// The extension, as the server declares it.
 pub(crate) fn extension() -> ExtensionCapabilities {
@@ -39,7 +41,7 @@ pub(crate) fn link() -> MetaObject {
 /// a document to attach, and a host that didn't say so finds it through [`link`].
 pub(crate) fn listing(call: &Call, client: &ClientCapabilities) -> Option<Resource> {
     let mime_types = client.extensions.as_ref()?.get(EXTENSION)?.get("mimeTypes")?.as_array()?;
-    let texts = texts(call.shop().lang());
+    let texts = TEXTS.of(call.shop().lang());
     mime_types.contains(&MIME_TYPE.into()).then(|| {
         Resource::new(URI, "order-card")
             .with_title(texts.get("card.title"))
@@ -58,12 +60,14 @@ pub(crate) fn page(lang: Lang) -> &'static str {
 }
 
 fn assemble(lang: Lang) -> String {
-    let labels: BTreeMap<_, _> =
-        [report::texts(lang), Texts::codes(lang), texts(lang)].into_iter().flat_map(Texts::templates).collect();
+    let labels: BTreeMap<_, _> = [order_report::texts(lang), Texts::codes(lang), TEXTS.of(lang)]
+        .into_iter()
+        .flat_map(Texts::templates)
+        .collect();
     format!(
         include_str!("page.html"),
         lang = if lang == Lang::Zh { "zh-Hans" } else { "en" },
-        title = texts(lang).get("card.title"),
+        title = TEXTS.of(lang).get("card.title"),
         style = include_str!("style.css"),
         // Nothing inside a script element may look like its end.
         labels = json!(labels).to_string().replace('<', "\\u003c"),
@@ -79,10 +83,6 @@ pub(crate) fn contents(page: String) -> ResourceContents {
 /// Without a `csp` here, the host must let the page reach nothing.
 fn framing() -> MetaObject {
     MetaObject(object("ui", json!({ "prefersBorder": true })))
-}
-
-fn texts(lang: Lang) -> &'static Texts {
-    if lang == Lang::Zh { &CHINESE } else { &ENGLISH }
 }
 
 fn object(key: &str, value: Value) -> JsonObject {

@@ -3,7 +3,7 @@
 //! Models write `"5"` for 5 and `1001` for `"1001"`, so what has one reading is converted. Errors never repeat a
 //! value: it may be a phone number, or 60 KB long.
 
-use orders_domain::Texts;
+use orders_domain::internal::Texts;
 use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde_json::{Number, Value};

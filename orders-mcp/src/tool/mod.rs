@@ -164,8 +164,7 @@ impl Tool {
         Self { cuttable: lists, ..self }
     }
 
-    /// The name that it is called by.
-    pub fn name(&self) -> &'static str {
+    pub(crate) fn name(&self) -> &'static str {
         self.name
     }
 

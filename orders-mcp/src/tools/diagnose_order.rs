@@ -2,7 +2,8 @@
 
 use orders_domain::Diagnosis;
 
-use super::{OrderArguments, order_error};
+use super::OrderArguments;
+use crate::lookup_errors::order_error;
 use crate::{Call, Tool, ToolError, card};
 
 pub(super) fn tool() -> Tool {

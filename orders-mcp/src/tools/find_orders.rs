@@ -7,7 +7,8 @@ use orders_domain::{LookupError, Match};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{default_limit, pager, unavailable};
+use super::{default_limit, pager};
+use crate::lookup_errors::unavailable;
 use crate::{Call, ErrorKind, Tool, ToolError};
 
 const NAME: &str = "find_orders";

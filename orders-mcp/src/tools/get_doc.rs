@@ -4,10 +4,10 @@ use orders_domain::Doc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::docs_error;
 use crate::budget::{ANSWER_BYTES, fitting, json_len};
 use crate::error::excerpt;
-use crate::{Call, ErrorKind, Tool, ToolError, page};
+use crate::lookup_errors::docs_error;
+use crate::{Call, ErrorKind, Tool, ToolError, paging};
 
 const NAME: &str = "get_doc";
 
@@ -43,10 +43,9 @@ async fn run(call: Call, Arguments { id, section, cursor }: Arguments) -> Result
     let doc = call.shop().doc(call.access(), &id).await.map_err(|error| docs_error(&call, error))?;
     let invalid = |message| call.error(ErrorKind::InvalidArgument, message, &[]);
     let query = serde_json::json!([NAME, doc.id, section]).to_string().into_bytes();
-    let revision = u64::from_le_bytes(doc.revision);
-    let start = match cursor.map(|cursor| page::decode(&query, &cursor)) {
+    let start = match cursor.map(|cursor| paging::decode(&query, &cursor)) {
         None => 0,
-        Some(Some(Position(read, start))) if read == revision => start,
+        Some(Some(Position(read, start))) if read == doc.revision => start,
         Some(Some(_)) => return Err(invalid("get_doc.edited")),
         Some(None) => return Err(invalid("cursor-invalid")),
     };
@@ -59,8 +58,8 @@ async fn run(call: Call, Arguments { id, section, cursor }: Arguments) -> Result
     let (id, title, tags) = (doc.id.clone(), doc.title.clone(), doc.tags.clone());
     let head = Output { id, title, tags, content: String::new(), next_cursor: None };
     let content = fitting(rest, ANSWER_BYTES - CURSOR_BYTES - json_len(&head));
-    let next = (content.len() < rest.len()).then(|| Position(revision, start + content.len()));
-    Ok(Output { content: content.to_owned(), next_cursor: next.map(|next| page::encode(&query, &next)), ..head })
+    let next = (content.len() < rest.len()).then(|| Position(doc.revision, start + content.len()));
+    Ok(Output { content: content.to_owned(), next_cursor: next.map(|next| paging::encode(&query, &next)), ..head })
 }
 
 fn no_section(call: &Call, doc: &Doc) -> ToolError {

@@ -1,5 +1,6 @@
 //! `get_payment`: where an order's money stands, and every payment and refund behind that.
 
+use orders_domain::internal::ShopInternals;
 use orders_domain::model::{
     Case, Currency, Dispute, Id, Kind, Label, Money, Payment, PaymentStatus, Refund, RefundStatus, Status, Time,
 };

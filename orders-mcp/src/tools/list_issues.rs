@@ -7,7 +7,8 @@ use orders_domain::{BacklogQuery, Issue, IssueGroup, LookupError, Owner, Snapsho
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{default_limit, pager, unavailable};
+use super::{default_limit, pager};
+use crate::lookup_errors::unavailable;
 use crate::{Call, ErrorKind, Scope, Tool, ToolError};
 
 const NAME: &str = "list_issues";

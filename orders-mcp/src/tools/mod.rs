@@ -10,13 +10,15 @@ mod list_issues;
 mod search_docs;
 mod search_tickets;
 
+use orders_domain::Shop;
+use orders_domain::internal::{ShopInternals, Texts};
 use orders_domain::model::{Case, Currency, Kind, Money};
-use orders_domain::{DocsError, LookupError, Shop, Texts};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::page::Pager;
+use crate::lookup_errors::order_error;
+use crate::paging::Pager;
 use crate::{Call, ErrorKind, Tool, ToolError};
 
 /// Every tool, in the order in which a host lists them.
@@ -65,43 +67,6 @@ fn default_limit() -> usize {
 /// The order that a caller named, with its records of these kinds.
 async fn case(call: &Call, order_id: &str, kinds: &[Kind]) -> Result<Case, ToolError> {
     call.shop().order(call.access(), order_id, kinds).await.map_err(|error| order_error(call, error))
-}
-
-pub(crate) fn order_error(call: &Call, error: LookupError) -> ToolError {
-    lookup_error(call, error, "order_id", call.shop().order_id_pattern())
-}
-
-/// Words a failed lookup by the id in `argument`.
-fn lookup_error(call: &Call, error: LookupError, argument: &str, pattern: Option<&str>) -> ToolError {
-    match (error, pattern) {
-        (LookupError::InvalidId, None) => call.error(ErrorKind::InvalidArgument, "id-invalid", &[("name", argument)]),
-        (LookupError::InvalidId, Some(pattern)) => {
-            call.error(ErrorKind::InvalidArgument, "id-mismatch", &[("name", argument), ("pattern", pattern)])
-        }
-        // Masked, because what isn't an id is often the customer's phone number.
-        (LookupError::NotFound(id), _) => {
-            call.error(ErrorKind::NotFound, &format!("not-found.{argument}"), &[("id", &id.masked())])
-        }
-        (other, _) => unavailable(call, &other),
-    }
-}
-
-fn unavailable(call: &Call, error: &LookupError) -> ToolError {
-    call.error(ErrorKind::Unavailable, "unavailable", &[("why", &error.to_string())])
-}
-
-pub(crate) fn docs_error(call: &Call, error: DocsError) -> ToolError {
-    match error {
-        DocsError::StaffOnly => call.error(ErrorKind::Denied, "staff-only", &[]),
-        DocsError::NotFound => call.error(ErrorKind::NotFound, "not-found.doc", &[]),
-        DocsError::LongQuery(most) => {
-            call.error(ErrorKind::InvalidArgument, "search_docs.query-long", &[("most", &most.to_string())])
-        }
-        DocsError::Unavailable(Some(why)) => {
-            call.error(ErrorKind::Unavailable, "docs-unavailable.why", &[("why", &why)])
-        }
-        _ => call.error(ErrorKind::Unavailable, "docs-unavailable", &[]),
-    }
 }
 
 /// Why the case may have more records of these kinds than it shows.

@@ -1,10 +1,11 @@
 //! `search_docs`: the shop's policies that answer a question.
 
 use orders_domain::DocHit;
+use orders_domain::internal::ShopInternals;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::docs_error;
+use crate::lookup_errors::docs_error;
 use crate::{Call, Tool, ToolError};
 
 pub(super) fn tool() -> Tool {

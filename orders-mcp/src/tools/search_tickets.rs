@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
+use orders_domain::internal::ShopInternals;
 use orders_domain::model::{FreeText, Id, Label, Status, Ticket, TicketStatus, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{default_limit, lookup_error, pager};
+use super::{default_limit, pager};
+use crate::lookup_errors::lookup_error;
 use crate::{Call, Tool, ToolError};
 
 const NAME: &str = "search_tickets";

@@ -7,6 +7,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
+use orders_domain::internal::ShopInternals;
+use orders_mcp::internal::ServerInternals;
 use orders_mcp::{Access, Caller, Scope, Server, Tool, build_server};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,6 @@
 //! Flags and the configuration file.
 
+use orders_mcp::internal::read_http_section;
 use orders_mcp::{Lang, Setup};
 use serde_json::json;
 
@@ -17,7 +18,7 @@ fn load_file(config: &str) -> Result<Setup, String> {
 #[test]
 fn http_is_handed_on_unparsed() {
     let setup = load_file(&format!("lang = 'zh'\n{SOURCE}[http]\nanything = 1\n")).unwrap();
-    assert_eq!(setup.http, Some(toml::toml! { anything = 1 }));
+    assert_eq!(read_http_section::<toml::Table>(setup.http).unwrap(), toml::toml! { anything = 1 });
     assert_eq!((setup.shop.lang(), setup.shop.is_demo()), (Lang::Zh, false));
 }
 
@@ -28,7 +29,7 @@ async fn flags_override_the_file_whose_paths_are_its_own() {
     let path = files.path().join("orders.toml");
     let flags = ["--lang", "en", "--currency", "JPY", "--timezone", "Asia/Tokyo", "--as-of", "2026-09-16T00:00:00Z"];
     let server = server(&[&["--config", text(&path)], &flags[..]].concat());
-    assert_eq!(server.lang(), Lang::En);
+    assert_eq!(server.shop().lang(), Lang::En);
 
     let mut host = Host::local(server);
     let order = host.about("get_order", "1001").await;

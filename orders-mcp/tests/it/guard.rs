@@ -3,6 +3,7 @@
 use std::future::pending;
 use std::time::Duration;
 
+use orders_domain::internal::ShopInternals;
 use orders_mcp::{Tool, build_server};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,6 @@
 //! Nothing is served without an identity, nor beyond its scopes and access.
 
+use orders_mcp::internal::ServerInternals;
 use orders_mcp::{Access, Caller, ErrorKind, Scope};
 use serde_json::{Value, json};
 

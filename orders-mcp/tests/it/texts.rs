@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use orders_domain::{Lang, Texts};
+use orders_domain::Lang;
+use orders_domain::internal::Texts;
 
 const ENGLISH: &str = include_str!("../../texts/en.ftl");
 const CHINESE: &str = include_str!("../../texts/zh.ftl");

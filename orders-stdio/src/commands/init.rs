@@ -1,5 +1,7 @@
 //! `init`: prints a configuration to start from.
 
+use orders_domain::internal::starter;
+
 use super::{CommandError, print};
 
 /// The arguments of `init`.
@@ -13,7 +15,7 @@ pub struct Init {
 
 impl Init {
     pub(super) async fn run(self) -> Result<(), CommandError> {
-        print(&orders_domain::starter(self.source.as_deref()).await?)
+        print(&starter(self.source.as_deref()).await?)
     }
 }
 

@@ -9,7 +9,8 @@ mod snapshots;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use orders_domain::{Config, InitError};
+use orders_domain::internal::InitError;
+use orders_mcp::internal::config_schema;
 use orders_mcp::{Flags, Server, Setup, SetupError, ToolError, build_server};
 
 /// A person can interrupt a command, so it outwaits a slow load or a long scan that a host wouldn't.
@@ -68,7 +69,7 @@ impl Command {
             Self::Issues(command) => command.run(&server(flags)?).await,
             Self::Check(command) => command.run(setup(flags)?).await,
             Self::Init(command) => command.run().await,
-            Self::Schema => print_json(&Config::schema()),
+            Self::Schema => print_json(&config_schema()?),
         }
     }
 }

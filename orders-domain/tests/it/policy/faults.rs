@@ -71,10 +71,10 @@ async fn input_past_a_limit_is_refused() {
 #[tokio::test]
 async fn a_folder_that_goes_missing_is_an_error_and_fails_the_check() {
     let shop = library(&[("docs/a.md", "zebra")]);
-    assert_eq!((shop.found("zebra").await.len(), shop.shop.check().await.faults()), (1, 0));
+    assert_eq!((shop.found("zebra").await.len(), orders_domain::internal::check(&shop.shop).await.faults()), (1, 0));
     std::fs::remove_dir_all(shop.folder.path().join("docs")).unwrap();
     assert_says(&shop.shop.search_docs(ALL, "zebra", 1).await.unwrap_err().to_string(), &["docs", "os error 2"]);
-    assert_eq!(shop.shop.check().await.faults(), 1);
+    assert_eq!(orders_domain::internal::check(&shop.shop).await.faults(), 1);
 }
 
 #[cfg(unix)]
@@ -94,5 +94,11 @@ async fn no_id_reaches_outside_the_folder() {
     }
     assert_eq!(shop.found("zebra").await, [""; 0]);
     assert_eq!(shop.shop.doc(ALL, "a").await.unwrap().content, "inside");
-    assert!(shop.shop.check().await.remarks.iter().any(|remark| remark.text.contains("file.md is ignored")));
+    assert!(
+        orders_domain::internal::check(&shop.shop)
+            .await
+            .remarks
+            .iter()
+            .any(|remark| remark.text.contains("file.md is ignored"))
+    );
 }

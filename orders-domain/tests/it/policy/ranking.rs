@@ -1,6 +1,7 @@
 //! What a search finds, and in which order.
 
-use orders_domain::{Config, Lang, Shop};
+use orders_domain::internal::{Config, ShopInternals};
+use orders_domain::{Lang, Shop};
 
 use super::{library, try_library};
 use crate::support::{ALL, Fixture};

@@ -3,7 +3,8 @@
 use std::fs;
 use std::time::Duration;
 
-use orders_domain::{Access, DocsError};
+use orders_domain::internal::{Config, ShopInternals};
+use orders_domain::{Access, DocsError, Shop};
 use serde_json::{Value, json};
 
 use super::{library, try_library};
@@ -97,7 +98,7 @@ async fn a_finding_names_the_documents_with_its_reason_then_its_code() {
 
 #[tokio::test]
 async fn a_customer_gets_no_document() {
-    let shop = orders_domain::Shop::open(orders_domain::Config::demo().unwrap()).unwrap();
+    let shop = Shop::open(Config::demo().unwrap()).unwrap();
     let customer = Access::all_orders().only_customer("C-10233");
     assert_eq!(shop.doc(&customer, "refunds").await, Err(DocsError::StaffOnly));
     assert_eq!(shop.search_docs(&customer, "refund", 1).await.unwrap_err(), DocsError::StaffOnly);

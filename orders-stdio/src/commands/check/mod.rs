@@ -2,6 +2,7 @@
 
 mod report;
 
+use orders_domain::internal::{check, check_order};
 use orders_domain::{Access, LookupError};
 use orders_mcp::Setup;
 
@@ -22,10 +23,10 @@ impl Check {
     pub(super) async fn run(self, Setup { shop, settings, .. }: Setup) -> Result<(), CommandError> {
         let words = Words::new(shop.lang());
         let checkup = match &self.order {
-            None => progress::during(&shop, shop.check()).await,
+            None => progress::during(&shop, check(&shop)).await,
             Some(id) => {
                 let access = Access::all_orders().showing_contacts(settings.show_pii);
-                let checkup = progress::during(&shop, shop.check_order(&access, id)).await;
+                let checkup = progress::during(&shop, check_order(&shop, &access, id)).await;
                 checkup.map_err(|error| CommandError::Check(explain(&error, &words)))?
             }
         };

@@ -1,6 +1,6 @@
 //! Puts a checkup on a page: each source and its feeds, the rules, then whether it passed.
 
-use orders_domain::{Checkup, FeedReport, Remark, RuleCount, SourceReport};
+use orders_domain::internal::{Checkup, FeedReport, Remark, RuleCount, SourceReport};
 
 use crate::page::{BOLD, DIM, PLAIN, Page, Row, colour};
 use crate::words::Words;

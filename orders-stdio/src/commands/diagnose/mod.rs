@@ -29,7 +29,7 @@ impl Diagnose {
             return print_json(&result);
         }
         let mut page = Page::for_stdout();
-        report::write(&mut page, &Words::new(server.lang()), &serde_json::from_value(result)?);
+        report::write(&mut page, &Words::new(server.shop().lang()), &serde_json::from_value(result)?);
         print(page.as_str())
     }
 }

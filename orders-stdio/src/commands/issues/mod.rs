@@ -48,7 +48,7 @@ impl Issues {
         }
         let filters: Vec<_> = code.iter().chain(&owner).map(String::as_str).collect();
         let mut page = Page::for_stdout();
-        report::write(&mut page, &Words::new(server.lang()), &filters, &serde_json::from_value(result)?);
+        report::write(&mut page, &Words::new(server.shop().lang()), &filters, &serde_json::from_value(result)?);
         print(page.as_str())
     }
 }

@@ -1,9 +1,8 @@
 //! A feed can't change a database, even through an account that may.
 
-use std::fs;
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
-use std::thread;
+use std::{fs, thread};
 
 use super::backends::{Database, MariaDb, Postgres, Server, Sqlite};
 use super::host::{Host, assert_unavailable, config, configured};

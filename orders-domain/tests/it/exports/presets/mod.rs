@@ -9,7 +9,8 @@ use std::fs::File;
 use std::io::Write;
 use std::time::{Duration, SystemTime};
 
-use orders_domain::{Config, Shop};
+use orders_domain::Shop;
+use orders_domain::internal::{Config, ShopInternals};
 use serde_json::Value;
 
 use crate::support::{Fixture, finding, why_not_checked};
@@ -41,5 +42,5 @@ fn outcome(diagnosis: &Value, code: &str) -> &'static str {
 }
 
 async fn checkup(fixture: &Fixture) -> String {
-    format!("{:?}", fixture.shop.check().await)
+    format!("{:?}", orders_domain::internal::check(&fixture.shop).await)
 }

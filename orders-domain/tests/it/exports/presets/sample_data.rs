@@ -45,7 +45,12 @@ async fn shopify_orders() {
         let order = shop.diagnose(&id).await;
         assert_eq!(order["ledger"]["paid"], order["ledger"]["due"], "{id}");
     }
-    assert_eq!((items, shop.shop.check().await.faults()), (121, 0), "{}", checkup(&shop).await);
+    assert_eq!(
+        (items, orders_domain::internal::check(&shop.shop).await.faults()),
+        (121, 0),
+        "{}",
+        checkup(&shop).await
+    );
 }
 
 #[tokio::test]

@@ -1,6 +1,5 @@
 //! Runs a database's programs in a temporary folder, and lets none of them outlive the test.
 
-use std::env;
 use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::net::TcpListener;
@@ -8,8 +7,8 @@ use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use tempfile::TempDir;
 

@@ -1,7 +1,7 @@
 //! Writes any text into Markdown so that it stays text. Both forms are for the middle of a line, outside tables.
 
 /// Running text. Only what could be markup is escaped, because models read the source.
-pub(crate) fn text(text: &str) -> String {
+pub(super) fn text(text: &str) -> String {
     let text = one_line(text);
     let mut escaped = String::with_capacity(text.len());
     for (at, character) in text.char_indices() {
@@ -24,7 +24,7 @@ pub(crate) fn text(text: &str) -> String {
 }
 
 /// A code span, for what is quoted or copied exactly: ids, values, and a customer's words.
-pub(crate) fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let text = if text.is_empty() { " ".to_owned() } else { one_line(text) };
     let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
     let fence = "`".repeat(longest_run + 1);

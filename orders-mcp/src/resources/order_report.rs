@@ -2,20 +2,21 @@
 //!
 //! Codes and field names stay as `diagnose_order` gives them, so that they can be looked up.
 
-use orders_domain::{Diagnosis, Evidence, Lang, Texts};
+use orders_domain::internal::{Texts, Translations};
+use orders_domain::{Diagnosis, Evidence, Lang};
 
+use super::markdown::{code, text};
 use crate::budget::{ANSWER_BYTES, json_len};
-use crate::markdown::{code, text};
 
-static ENGLISH: Texts = Texts::new(Lang::En, include_str!("../texts/report/en.ftl"));
-static CHINESE: Texts = Texts::new(Lang::Zh, include_str!("../texts/report/zh.ftl"));
+static TEXTS: Translations =
+    Translations::new(include_str!("../../texts/report/en.ftl"), include_str!("../../texts/report/zh.ftl"));
 
 pub(crate) fn texts(lang: Lang) -> &'static Texts {
-    if lang == Lang::Zh { &CHINESE } else { &ENGLISH }
+    TEXTS.of(lang)
 }
 
 /// The report. Where it is over the size budget it loses its least grave findings, and names them.
-pub(crate) fn write(diagnosis: &Diagnosis, lang: Lang) -> String {
+pub(super) fn write(diagnosis: &Diagnosis, lang: Lang) -> String {
     let report = Report { diagnosis, texts: texts(lang) };
     let mut shown = diagnosis.findings.len();
     loop {

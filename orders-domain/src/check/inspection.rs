@@ -18,7 +18,7 @@ use crate::source::{OpenFeed, Row};
 
 const MOST_STATUSES: usize = 30;
 
-pub(super) struct Audit<'a> {
+pub(super) struct Inspection<'a> {
     checker: &'a Checker<'a>,
     feed: &'a OpenFeed,
     book: &'a OrderBook,
@@ -34,7 +34,7 @@ pub(super) struct Audit<'a> {
     transactions: HashSet<&'a str>,
 }
 
-impl<'a> Audit<'a> {
+impl<'a> Inspection<'a> {
     pub(super) fn new(checker: &'a Checker<'a>, feed: &'a OpenFeed, book: &'a OrderBook) -> Self {
         let (unreadable, unmapped, off_pattern, zoneless, unmatched, transactions) = Default::default();
         let (nameless, matched_against) = (0, 0);
@@ -94,7 +94,7 @@ impl<'a> Audit<'a> {
     fn try_patterns(&mut self, row: Row) {
         let ids = &self.checker.shop.0.ids;
         let order = row.text(Column::OrderId).filter(|_| self.feed.kind == Kind::Orders);
-        let customer = row.text(Column::CustomerId).filter(|id| *id != "0");
+        let customer = row.text(Column::CustomerId).filter(|id| *id != Id::GUEST);
         for (column, id, pattern) in
             [(Column::OrderId, order, &ids.order), (Column::CustomerId, customer, &ids.customer)]
         {

@@ -1,14 +1,19 @@
 //! The resources: documents that a host can attach to a conversation.
 
+mod markdown;
+pub(crate) mod order_report;
+
+use orders_domain::internal::ShopInternals;
 use orders_domain::{Doc, DocsError, LookupError};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::model::{Resource, ResourceTemplate};
 
 use crate::budget::{ANSWER_BYTES, fitting, json_len};
 use crate::guard::Answer;
-use crate::page::Page;
-use crate::tools::{docs_error, order_error, pager};
-use crate::{Call, ErrorKind, ToolError, card, report};
+use crate::lookup_errors::{docs_error, order_error};
+use crate::paging::Page;
+use crate::tools::pager;
+use crate::{Call, ErrorKind, ToolError, card};
 
 /// The type of every resource but the order card.
 pub(crate) const MARKDOWN: &str = "text/markdown";
@@ -98,7 +103,10 @@ pub(crate) async fn read(call: &Call, uri: &str) -> Result<Document, ToolError> 
 async fn order(call: &Call, encoded_id: &str) -> Result<Document, LookupError> {
     let order_id = percent_decode_str(encoded_id).decode_utf8().map_err(|_| LookupError::InvalidId)?;
     let diagnosis = call.shop().diagnose(call.access(), &order_id).await?;
-    Ok(Document { text: report::write(&diagnosis, call.shop().lang()), order_id: Some(diagnosis.order_id.to_string()) })
+    Ok(Document {
+        text: order_report::write(&diagnosis, call.shop().lang()),
+        order_id: Some(diagnosis.order_id.to_string()),
+    })
 }
 
 /// A resource has no pages, so a long document ends with a line that says how to read the rest.

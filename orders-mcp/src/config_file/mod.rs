@@ -1,0 +1,77 @@
+//! The one configuration file, which is split among the crates that own its sections.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use orders_domain::ConfigError;
+use orders_domain::internal::{Config, read_section, section_schema};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::SetupError;
+use crate::audit::Log;
+
+/// The file's `[http]` section, unparsed, for `orders_http::Config::from_section`.
+#[derive(Debug, Clone, Default)]
+pub struct HttpSection(toml::Table);
+
+/// Reads `[http]` into the type that `orders-http` has for it.
+pub fn read_http_section<T: DeserializeOwned>(section: HttpSection) -> Result<T, ConfigError> {
+    read_section("http", section.0)
+}
+
+/// The JSON Schema of the whole file.
+pub fn config_schema() -> serde_json::Result<Value> {
+    let mut schema = Config::schema();
+    // Its type is in a crate that depends on this one. A test there keeps this copy true.
+    schema["properties"]["http"] = serde_json::from_str(include_str!("http.schema.json"))?;
+    schema["properties"]["audit"] = section_schema::<AuditSection>();
+    Ok(schema)
+}
+
+/// The parts of the file that aren't about the shop.
+#[derive(Default)]
+pub(crate) struct Sections {
+    pub(crate) http: HttpSection,
+    pub(crate) audit: Option<Log>,
+}
+
+/// The audit log.
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct AuditSection {
+    /// The file that gets a line for each call, relative to this one. Without it, orders-http writes to stderr and orders-stdio keeps no log.
+    path: Option<PathBuf>,
+}
+
+pub(crate) fn read(path: &Path) -> Result<(Config, Sections), SetupError> {
+    let text = fs::read_to_string(path).map_err(|cause| SetupError::Unreadable { path: path.to_owned(), cause })?;
+    let mut table: toml::Table = text.parse().map_err(|error| syntax_error(path, &text, &error))?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let http = HttpSection(take_section(&mut table, "http")?.unwrap_or_default());
+    let audit: AuditSection = read_section("audit", take_section(&mut table, "audit")?.unwrap_or_default())?;
+    if audit.path.as_ref().is_some_and(|file| file.file_name().is_none()) {
+        return Err(ConfigError::new("audit.path", "expected a file, such as \"audit.jsonl\"").into());
+    }
+    let audit = audit.path.map(|file| Log::file(folder.join(file)));
+    Ok((Config::from_table(table, folder)?, Sections { http, audit }))
+}
+
+fn take_section(file: &mut toml::Table, name: &str) -> Result<Option<toml::Table>, ConfigError> {
+    match file.remove(name) {
+        None => Ok(None),
+        Some(toml::Value::Table(section)) => Ok(Some(section)),
+        Some(_) => Err(ConfigError::new(name, format!("expected a section; write its settings under [{name}]"))),
+    }
+}
+
+/// Gives the place and the bare message, where toml's own display would print the line.
+fn syntax_error(path: &Path, text: &str, error: &toml::de::Error) -> SetupError {
+    let before = &text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))];
+    SetupError::Syntax {
+        path: path.to_owned(),
+        line: before.split('\n').count(),
+        column: before.chars().rev().take_while(|c| *c != '\n').count() + 1,
+        problem: error.message().to_owned(),
+    }
+}

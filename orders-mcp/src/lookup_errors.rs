@@ -1,0 +1,43 @@
+//! Words the domain's errors for a caller, the same way in tools, resources and prompts.
+
+use orders_domain::internal::ShopInternals;
+use orders_domain::{DocsError, LookupError};
+
+use crate::{Call, ErrorKind, ToolError};
+
+pub(crate) fn order_error(call: &Call, error: LookupError) -> ToolError {
+    lookup_error(call, error, "order_id", call.shop().order_id_pattern())
+}
+
+/// Words a failed lookup by the id in `argument`.
+pub(crate) fn lookup_error(call: &Call, error: LookupError, argument: &str, pattern: Option<&str>) -> ToolError {
+    match (error, pattern) {
+        (LookupError::InvalidId, None) => call.error(ErrorKind::InvalidArgument, "id-invalid", &[("name", argument)]),
+        (LookupError::InvalidId, Some(pattern)) => {
+            call.error(ErrorKind::InvalidArgument, "id-mismatch", &[("name", argument), ("pattern", pattern)])
+        }
+        // Masked, because what isn't an id is often the customer's phone number.
+        (LookupError::NotFound(id), _) => {
+            call.error(ErrorKind::NotFound, &format!("not-found.{argument}"), &[("id", &id.masked())])
+        }
+        (other, _) => unavailable(call, &other),
+    }
+}
+
+pub(crate) fn unavailable(call: &Call, error: &LookupError) -> ToolError {
+    call.error(ErrorKind::Unavailable, "unavailable", &[("why", &error.to_string())])
+}
+
+pub(crate) fn docs_error(call: &Call, error: DocsError) -> ToolError {
+    match error {
+        DocsError::StaffOnly => call.error(ErrorKind::Denied, "staff-only", &[]),
+        DocsError::NotFound => call.error(ErrorKind::NotFound, "not-found.doc", &[]),
+        DocsError::LongQuery(most) => {
+            call.error(ErrorKind::InvalidArgument, "search_docs.query-long", &[("most", &most.to_string())])
+        }
+        DocsError::Unavailable(Some(why)) => {
+            call.error(ErrorKind::Unavailable, "docs-unavailable.why", &[("why", &why)])
+        }
+        _ => call.error(ErrorKind::Unavailable, "docs-unavailable", &[]),
+    }
+}
