@@ -34,7 +34,7 @@ pub(super) fn timeline(case: &Case) -> (Vec<TimelineEntry>, usize) {
         add(case.order.paid_at.into_value(), "order", "paid", None, None);
     }
     for payment in case.payments.seen() {
-        let status = payment.status.known().map_or("unknown", |status| status.as_str());
+        let status = payment.status.as_str();
         add(payment.paid_at.into_value(), "payment", status, payment.id(), Some(payment.amount));
     }
     add(case.order.cancelled_at, "order", "cancelled", None, None);
@@ -49,7 +49,7 @@ pub(super) fn timeline(case: &Case) -> (Vec<TimelineEntry>, usize) {
     }
     for refund in case.refunds.seen() {
         let (id, amount) = (refund.refund_id.as_ref(), Some(refund.amount));
-        let status = refund.status.known().map_or("unknown", |status| status.as_str());
+        let status = refund.status.as_str();
         add(refund.requested_at.into_value(), "refund", "requested", id, amount);
         if status != "requested" || refund.requested_at.value().is_none() {
             add(refund.updated_at.into_value(), "refund", status, id, amount);

@@ -72,6 +72,13 @@ impl<S: Copy> Status<S> {
     }
 }
 
+impl<S: Copy + Into<&'static str>> Status<S> {
+    /// The word as it is written in results, or `unknown`.
+    pub fn as_str(&self) -> &'static str {
+        self.known().map_or("unknown", Into::into)
+    }
+}
+
 impl<S: serde::Serialize> serde::Serialize for Status<S> {
     fn serialize<W: serde::Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         match self {

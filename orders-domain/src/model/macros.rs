@@ -50,6 +50,12 @@ macro_rules! vocabulary {
             }
         }
 
+        impl From<$name> for &'static str {
+            fn from(word: $name) -> Self {
+                word.as_str()
+            }
+        }
+
         impl std::str::FromStr for $name {
             type Err = $crate::model::UnknownWord;
 

@@ -22,6 +22,19 @@ pub struct Evidence {
     pub(crate) value: Value,
 }
 
+impl Evidence {
+    /// The field's value, as it is written in results.
+    pub fn value(&self) -> String {
+        match &self.value {
+            Value::Money(amount) => amount.to_string(),
+            Value::Time(time) => time.to_string(),
+            Value::Id(id) => id.to_string(),
+            Value::Label(label) => label.to_string(),
+            Value::Word(word) => (*word).to_owned(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(untagged)]
 pub(crate) enum Value {

@@ -6,6 +6,7 @@ mod bounds;
 mod catalogue;
 mod facts;
 mod failure_codes;
+mod handbook;
 mod hit;
 mod ledger;
 mod rulebook;

@@ -11,10 +11,10 @@ use jsonwebtoken::{AlgorithmFamily, Header, Validation};
 use orders_domain::ConfigError;
 use orders_mcp::Caller;
 
-use self::claims::Claims;
-pub(crate) use self::config::Config;
-use self::keyring::Keyring;
-use self::keys::{KeySet, Verified};
+use claims::Claims;
+pub(crate) use config::Config;
+use keyring::Keyring;
+use keys::{KeySet, Verified};
 
 /// How far the provider's clock may be from ours.
 const LEEWAY_SECONDS: u64 = 30;

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use tracing::Instrument;
 
-pub(crate) use self::line::order_ids_in;
-use self::line::{Line, logged_subject};
-pub(crate) use self::log::Log;
 use crate::guard::Answer;
 use crate::server::ServerInternals;
 use crate::trace::TraceId;
 use crate::{Call, Caller, ErrorKind, Server, ToolError};
+pub(crate) use line::order_ids_in;
+use line::{Line, logged_subject};
+pub(crate) use log::Log;
 
 /// Stands in the log for a name that isn't registered: the caller chose it, so it could be anything.
 pub(crate) const UNKNOWN_TOOL: &str = "unknown";

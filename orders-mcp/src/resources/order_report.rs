@@ -50,8 +50,7 @@ impl Report<'_> {
 
     fn verdict(&self) -> String {
         let Diagnosis { order_id, status, raw_status, as_of, verdict, conclusion, .. } = self.diagnosis;
-        let status = status.known().map_or("unknown", |status| status.as_str());
-        let status = spaced([Some(code(status)), raw_status.as_deref().map(code)]);
+        let status = spaced([Some(code(status.as_str())), raw_status.as_deref().map(code)]);
         let items = [
             self.field("head.verdict", &code(verdict.as_str())),
             self.field("head.conclusion", &text(conclusion)),
@@ -125,7 +124,7 @@ impl Report<'_> {
         let tickets = tickets.iter().map(|ticket| {
             spaced([
                 Some(code(&ticket.ticket_id)),
-                Some(ticket.status.known().map_or("unknown", |status| status.as_str()).to_owned()),
+                Some(ticket.status.as_str().to_owned()),
                 ticket.created_at.map(|time| time.to_string()),
                 ticket.summary.as_ref().map(|summary| self.field("tickets.summary", &code(&summary.to_string()))),
             ])
@@ -166,7 +165,7 @@ impl Report<'_> {
 
 /// A field and its value, written as in a tool's result.
 fn cite(evidence: &Evidence) -> String {
-    code(&format!("{}={}", evidence.field, serde_json::json!(evidence)["value"].as_str().unwrap_or_default()))
+    code(&format!("{}={}", evidence.field, evidence.value()))
 }
 
 fn list(items: &[String]) -> String {

@@ -14,11 +14,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub(crate) use self::arguments::Parameters;
 use crate::budget::{self, ANSWER_BYTES, CUT_FIELD};
 use crate::error::excerpt;
 use crate::guard::Answer;
 use crate::{Call, Caller, ErrorKind, Scope, ToolError};
+pub(crate) use arguments::Parameters;
 
 type Handler = Box<dyn Fn(Call, Value) -> BoxFuture<'static, Result<Value, ToolError>> + Send + Sync>;
 

@@ -20,9 +20,9 @@ use rmcp::transport::Transport;
 use serde_json::json;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
-use self::input::Line;
-use self::output::Outgoing;
-pub(crate) use self::output::Written;
+use input::Line;
+use output::Outgoing;
+pub(crate) use output::Written;
 
 /// How many requests may be running or waiting to be written before we stop reading more.
 const MAX_UNANSWERED: usize = 64;

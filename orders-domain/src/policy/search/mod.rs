@@ -9,11 +9,11 @@ use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(super) use self::index::Index;
-use self::index::Postings;
-use self::query::Wish;
-pub(super) use self::terms::fold;
 use super::edition::HANDBOOK_ID;
+pub(super) use index::Index;
+use index::Postings;
+use query::Wish;
+pub(super) use terms::fold;
 
 /// BM25's `k1`: how soon repeating a word stops helping.
 const SATURATION: f32 = 1.2;
