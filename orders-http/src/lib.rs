@@ -9,6 +9,7 @@
 //! ```
 
 mod body;
+mod commands;
 mod config;
 mod connections;
 mod endpoint;
@@ -36,10 +37,10 @@ pub use signal::termination;
 /// No part of the API: it is for this crate's own binary, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::token::NewToken;
+    pub use crate::commands::Command;
 }
 
-/// Compiles the manual's program.
+/// Compiles the manual's program, through a link that puts the page in the packaged crate too.
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/extending.md")]
+#[doc = include_str!("../extending.md")]
 struct Extending;

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::process::ExitCode;
 
-use clap::Parser;
-use orders_http::internal::NewToken;
+use clap::{CommandFactory, Parser, ValueHint};
+use orders_http::internal::Command;
 use orders_http::{Config, MCP_PATH, Service};
 use orders_mcp::{Flags, build_server};
 use tracing::level_filters::LevelFilter;
@@ -14,12 +14,13 @@ use tracing::level_filters::LevelFilter;
 #[derive(Parser)]
 #[command(version)]
 struct Cli {
-    /// The address to serve, loopback unless tokens are configured; port 0 picks a free one. Default: `http.listen`, else 127.0.0.1:3000
-    #[arg(long, value_name = "IP:PORT", value_parser = Config::parse_address)]
+    /// The IP:PORT to serve, loopback unless tokens are configured; port 0 picks a free one. Default: `http.listen`, else 127.0.0.1:3000
+    // A colon in the value's name would break the completions for zsh.
+    #[arg(long, value_name = "ADDRESS", value_hint = ValueHint::Other, value_parser = Config::parse_address)]
     listen: Option<SocketAddr>,
 
     /// How much to log: off, error, warn, info, debug or trace. Libraries log only their errors
-    #[arg(long, value_name = "LEVEL", env = "ORDERS_LOG", default_value = "info")]
+    #[arg(long, value_name = "LEVEL", value_hint = ValueHint::Other, env = "ORDERS_LOG", default_value = "info")]
     log: LevelFilter,
 
     #[command(flatten)]
@@ -27,15 +28,6 @@ struct Cli {
 
     #[command(subcommand)]
     command: Option<Command>,
-}
-
-#[derive(clap::Subcommand)]
-enum Command {
-    /// Make a token. It goes to stderr, and its entry for the configuration to stdout
-    Token {
-        /// Who it is for, as the audit log will show
-        name: String,
-    },
 }
 
 fn main() -> ExitCode {
@@ -51,34 +43,30 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> anyhow::Result<()> {
-    if let Some(Command::Token { name }) = &cli.command {
-        let token = NewToken::named(name)?;
-        writeln!(
-            io::stderr(),
-            "The token is shown only now. Send it as `Authorization: Bearer …`.\n\n{}\n",
-            token.secret
-        )?;
-        return Ok(write!(io::stdout(), "{}", token.entry)?);
+fn run(Cli { listen, flags, command, .. }: Cli) -> anyhow::Result<()> {
+    if let Some(command) = command {
+        return Ok(command.run(Cli::command())?);
     }
-    let mut setup = cli.flags.load()?;
-    let mut config = Config::from_section(setup.http)?;
-    config.listen = cli.listen.unwrap_or(config.listen);
-    setup.settings.audit_to_stderr_by_default();
-    let server = build_server(setup.shop, setup.settings);
-
     let runtime = tokio::runtime::Runtime::new()?;
-    let outcome = runtime.block_on(async {
-        let shutdown = orders_http::termination()?;
-        let listener = orders_http::bind(&config).await?;
-        let address = listener.local_addr()?;
-        let shop = if server.shop().is_demo() { "the demo shop (no --config or --data) " } else { "" };
-        let service = Service::new(server, &config, listener)?;
-        let _ = writeln!(io::stderr(), "orders: serving {shop}at http://{address}{MCP_PATH}");
-        service.run(shutdown).await;
-        Ok(())
-    });
+    let outcome = runtime.block_on(serve(&flags, listen));
     // A source that is still loading mustn't hold up the exit.
     runtime.shutdown_background();
     outcome
+}
+
+async fn serve(flags: &Flags, listen: Option<SocketAddr>) -> anyhow::Result<()> {
+    let mut setup = flags.load()?;
+    let mut config = Config::from_section(setup.http)?;
+    config.listen = listen.unwrap_or(config.listen);
+    setup.settings.audit_to_stderr_by_default();
+    let server = build_server(setup.shop, setup.settings);
+
+    let shutdown = orders_http::termination()?;
+    let listener = orders_http::bind(&config).await?;
+    let address = listener.local_addr()?;
+    let shop = if server.shop().is_demo() { "the demo shop (no --config or --data) " } else { "" };
+    let service = Service::new(server, &config, listener)?;
+    let _ = writeln!(io::stderr(), "orders: serving {shop}at http://{address}{MCP_PATH}");
+    service.run(shutdown).await;
+    Ok(())
 }

@@ -70,21 +70,16 @@ impl Tokens {
 }
 
 /// A fresh token.
-#[non_exhaustive]
-pub struct NewToken {
+pub(crate) struct NewToken {
     /// What its holder sends.
-    pub secret: String,
+    pub(crate) secret: String,
     /// The TOML that lets it in.
-    pub entry: String,
+    pub(crate) entry: String,
 }
 
 impl NewToken {
     /// Makes a token of 256 random bits for `name`.
-    ///
-    /// # Errors
-    ///
-    /// If the system has no randomness to give.
-    pub fn named(name: &str) -> std::io::Result<Self> {
+    pub(crate) fn named(name: &str) -> std::io::Result<Self> {
         let mut random = [0; 32];
         getrandom::fill(&mut random).map_err(|error| std::io::Error::other(error.to_string()))?;
         let secret = format!("orders_{}", hex::encode(random));

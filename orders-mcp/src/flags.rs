@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use clap::ValueHint;
 use orders_domain::internal::{Config, ShopInternals};
 use orders_domain::{ConfigError, Lang, Shop};
 
@@ -15,31 +16,32 @@ use crate::config_file::{self, HttpSection, Sections};
 #[command(about = None, long_about = None)]
 pub struct Flags {
     /// The configuration file that names the shop's sources. Without this or --data, the demo shop is served
-    #[arg(long, global = true, env = "ORDERS_CONFIG", value_name = "FILE")]
+    #[arg(long, global = true, env = "ORDERS_CONFIG", value_name = "FILE", value_hint = ValueHint::FilePath)]
     config: Option<PathBuf>,
 
     /// A folder or file of exports, such as orders.csv, in place of --config. May be repeated
-    #[arg(long, global = true, env = "ORDERS_DATA", value_name = "PATH")]
+    // `FilePath` offers folders too, and unlike `AnyPath` lets bash go on into one.
+    #[arg(long, global = true, env = "ORDERS_DATA", value_name = "PATH", value_hint = ValueHint::FilePath)]
     data: Vec<PathBuf>,
 
     /// The shop's policies: a folder of Markdown files, or a JSON file
-    #[arg(long, global = true, env = "DOCS_PATH", value_name = "PATH")]
+    #[arg(long, global = true, env = "DOCS_PATH", value_name = "PATH", value_hint = ValueHint::FilePath)]
     docs: Option<PathBuf>,
 
     /// The language of texts [default: en]
-    #[arg(long, global = true, value_name = "en|zh")]
+    #[arg(long, global = true, value_name = "en|zh", value_hint = ValueHint::Other)]
     lang: Option<Lang>,
 
     /// The currency of rows that name none, such as USD
-    #[arg(long, global = true, value_name = "CODE")]
+    #[arg(long, global = true, value_name = "CODE", value_hint = ValueHint::Other)]
     currency: Option<String>,
 
     /// The zone of times without an offset, and of all output, such as Asia/Shanghai [default: UTC]
-    #[arg(long, global = true, value_name = "ZONE")]
+    #[arg(long, global = true, value_name = "ZONE", value_hint = ValueHint::Other)]
     timezone: Option<String>,
 
     /// Judge orders as of this time instead of now, such as 2026-09-17T10:00:00+08:00
-    #[arg(long, global = true, value_name = "TIME")]
+    #[arg(long, global = true, value_name = "TIME", value_hint = ValueHint::Other)]
     as_of: Option<String>,
 
     /// Show phone numbers and e-mail addresses to the local caller unmasked

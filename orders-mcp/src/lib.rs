@@ -21,6 +21,7 @@ mod budget;
 mod call;
 mod caller;
 mod card;
+mod completions;
 mod config_file;
 mod error;
 mod flags;
@@ -49,6 +50,7 @@ pub use tool::Tool;
 /// No part of the API: it is for the other `orders` crates, which pin this one's version, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::completions::Completions;
     pub use crate::config_file::{config_schema, read_http_section};
     pub use crate::server::ServerInternals;
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use orders_mcp::{Flags, build_server};
 use orders_stdio::internal::Command;
 
@@ -35,7 +35,7 @@ fn run(Cli { command, flags }: Cli) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(async {
         match command {
-            Some(command) => Ok(command.run(&flags).await?),
+            Some(command) => Ok(command.run(&flags, Cli::command()).await?),
             None => serve(&flags).await,
         }
     });

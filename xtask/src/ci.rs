@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::workspace::{self, SAMPLE_DATA};
-use crate::{cargo, docs, interop, process};
+use crate::{cargo, dist, docs, interop, process};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -32,6 +32,8 @@ enum Step {
     Docs,
     /// The official MCP clients get the right answers
     Interop,
+    /// The archive and the bundle can be made, and work once unpacked
+    Dist,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -66,6 +68,10 @@ impl Step {
             Self::Interop => {
                 println!("\n$ cargo xtask interop");
                 interop::run(&interop::Options::default())
+            }
+            Self::Dist => {
+                println!("\n$ cargo xtask dist --profile dev");
+                dist::run(dist::Profile::Dev)
             }
         }
     }

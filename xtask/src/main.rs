@@ -4,6 +4,7 @@
 
 mod cargo;
 mod ci;
+mod dist;
 mod docs;
 mod http_server;
 mod inspector;
@@ -25,10 +26,14 @@ enum Task {
     Inspector(inspector::Options),
     /// Try both servers with the official MCP clients and conformance suite (needs Node.js, Python and Chromium)
     Interop(interop::Options),
-    /// Run every check: format, build, lints, tests, docs and interop
+    /// Run every check: format, build, lints, tests, docs, interop and dist
     Ci(ci::Options),
     /// Regenerate docs/tools.md and docs/handbook.md from the server
     Docs(docs::Options),
+    /// Write the archive, the Claude Desktop bundle and their checksums to target/dist, and try them (needs Node.js)
+    Dist(dist::Options),
+    /// Install both programs outside the checkout, from git, from their crates and from the archive, and try them
+    Installs(dist::installs::Options),
 }
 
 fn main() -> ExitCode {
@@ -45,6 +50,8 @@ fn run(task: Task) -> anyhow::Result<ExitCode> {
         Task::Interop(options) => interop::run(&options)?,
         Task::Ci(options) => ci::run(&options)?,
         Task::Docs(options) => docs::run(&options)?,
+        Task::Dist(options) => dist::run(options.profile)?,
+        Task::Installs(options) => dist::installs::run(&options)?,
     }
     Ok(ExitCode::SUCCESS)
 }

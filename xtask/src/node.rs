@@ -1,4 +1,4 @@
-//! The Node.js programs that `xtask/interop/node` pins, installed under `target/`.
+//! The Node.js programs that `xtask/interop/node` and `xtask/bundle` pin, installed under `target/`.
 
 use std::io;
 use std::path::PathBuf;
@@ -20,6 +20,12 @@ pub(crate) struct Node {
 
 impl Node {
     pub(crate) fn install(oldest: Oldest) -> Result<Self> {
+        let scripts = ["relay.ts", "provider.ts", "sign-in.ts", "card/checks.ts", "card/stage.ts", "card/host.ts"];
+        Self::install_project("xtask/interop/node", &scripts, oldest)
+    }
+
+    /// Installs what the `package.json` in `project` pins, with the project's own `scripts`.
+    pub(crate) fn install_project(project: &str, scripts: &[&str], oldest: Oldest) -> Result<Self> {
         let Ok(version) = process::stdout(Command::new("node").arg("--version")) else {
             bail!("this task needs Node.js, and no working `node` is on the PATH. {WHAT_TO_INSTALL}");
         };
@@ -27,13 +33,13 @@ impl Node {
             bail!("Node.js {} is too old for this task. {WHAT_TO_INSTALL}", version.trim());
         }
 
-        let folder = workspace::scratch("node")?;
+        let folder = workspace::scratch(project.rsplit('/').next().unwrap_or(project))?;
         let copy = |name: &str| {
-            let text = workspace::read(&workspace::root().join("xtask/interop/node").join(name))?;
+            let text = workspace::read(&workspace::root().join(project).join(name))?;
             workspace::write(&folder.join(name), &text).map(|()| text)
         };
         // Node looks for a script's imports beside the script.
-        for script in ["relay.ts", "provider.ts", "sign-in.ts", "card/checks.ts", "card/stage.ts", "card/host.ts"] {
+        for script in scripts {
             copy(script)?;
         }
         let pins = copy("package.json")? + &copy("package-lock.json")?;
@@ -41,7 +47,7 @@ impl Node {
             if process::stdout(Command::new(NPM).arg("--version")).is_err() {
                 bail!("this task needs npm, which is not on the PATH. {WHAT_TO_INSTALL}");
             }
-            eprintln!("Installing the MCP Inspector and clients into {}", folder.display());
+            eprintln!("Installing the packages of {project} into {}", folder.display());
             // Stdout is kept for the Inspector's answer, which may be piped on.
             process::run(Command::new(NPM).args(["ci", "--ignore-scripts"]).current_dir(&folder).stdout(io::stderr()))
         })?;
@@ -73,7 +79,7 @@ impl Node {
     }
 
     /// Without `npx` in between, the child that we stop is the program itself.
-    fn script(&self, path: &str) -> Command {
+    pub(crate) fn script(&self, path: &str) -> Command {
         let mut node = Command::new("node");
         node.arg(self.folder.join(path));
         node

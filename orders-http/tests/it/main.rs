@@ -4,6 +4,7 @@
 
 mod audit;
 mod client;
+mod completions;
 #[path = "../../../orders-stdio/tests/it/either_transport.rs"]
 mod either_transport;
 mod isolation;

@@ -9,7 +9,7 @@ use super::{CommandError, print};
 pub struct Init {
     /// A database (postgres://, mysql://, sqlite:), an API (https://) or a folder of exports. A database's password
     /// is read from SHOP_DB_PASSWORD
-    #[arg(value_name = "URL or PATH")]
+    #[arg(value_name = "URL or PATH", value_hint = clap::ValueHint::AnyPath)]
     source: Option<String>,
 }
 

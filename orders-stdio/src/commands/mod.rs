@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use orders_domain::internal::InitError;
-use orders_mcp::internal::config_schema;
+use orders_mcp::internal::{Completions, config_schema};
 use orders_mcp::{Flags, Server, Setup, SetupError, ToolError, build_server};
 
 /// A person can interrupt a command, so it outwaits a slow load or a long scan that a host wouldn't.
@@ -30,6 +30,8 @@ pub enum Command {
     Init(init::Init),
     /// Print the configuration's JSON Schema, for editors
     Schema,
+    /// Print a shell's completion script
+    Completions(Completions),
 }
 
 /// Why a command failed.
@@ -58,18 +60,20 @@ pub enum CommandError {
 }
 
 impl Command {
-    /// Runs the command on the shop that `flags` name, and prints its answer.
+    /// Runs the command on the shop that `flags` name, and prints its answer. `program` describes the whole command
+    /// line, for completions.
     ///
     /// # Errors
     ///
     /// If there is no answer, or `check` finds a fault. A bad verdict is an answer.
-    pub async fn run(self, flags: &Flags) -> Result<(), CommandError> {
+    pub async fn run(self, flags: &Flags, program: clap::Command) -> Result<(), CommandError> {
         match self {
             Self::Diagnose(command) => command.run(&server(flags)?).await,
             Self::Issues(command) => command.run(&server(flags)?).await,
             Self::Check(command) => command.run(setup(flags)?).await,
             Self::Init(command) => command.run().await,
             Self::Schema => print_json(&config_schema()?),
+            Self::Completions(command) => print(&command.script(program)),
         }
     }
 }

@@ -4,6 +4,7 @@
 
 mod check;
 mod client;
+mod completions;
 mod diagnose;
 mod either_transport;
 mod init;
