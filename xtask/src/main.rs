@@ -2,6 +2,8 @@
 
 #![expect(clippy::print_stdout, reason = "xtask speaks no protocol on stdout")]
 
+#[cfg(unix)]
+mod bench;
 mod cargo;
 mod ci;
 mod dist;
@@ -26,6 +28,9 @@ enum Task {
     Inspector(inspector::Options),
     /// Try both servers with the official MCP clients and conformance suite (needs Node.js, Python and Chromium)
     Interop(interop::Options),
+    /// Measure the release build, in turn with any peers (needs Linux, PostgreSQL, sqlite3 and openssl)
+    #[cfg(unix)]
+    Bench(bench::Options),
     /// Run every check: format, build, lints, tests, docs, interop and dist
     Ci(ci::Options),
     /// Regenerate docs/tools.md and docs/handbook.md from the server
@@ -48,6 +53,8 @@ fn run(task: Task) -> anyhow::Result<ExitCode> {
     match task {
         Task::Inspector(options) => return inspector::run(&options),
         Task::Interop(options) => interop::run(&options)?,
+        #[cfg(unix)]
+        Task::Bench(options) => bench::run(&options)?,
         Task::Ci(options) => ci::run(&options)?,
         Task::Docs(options) => docs::run(&options)?,
         Task::Dist(options) => dist::run(options.profile)?,

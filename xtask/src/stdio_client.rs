@@ -11,9 +11,19 @@ use crate::process::Running;
 /// The protocol revision that has no handshake.
 pub(crate) const MODERN_PROTOCOL: &str = "2026-07-28";
 
+/// A request in that revision. `params` is an object.
+pub(crate) fn modern_request(id: u64, method: &str, mut params: Value) -> Value {
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": MODERN_PROTOCOL,
+        "io.modelcontextprotocol/clientInfo": { "name": "xtask", "version": "0" },
+        "io.modelcontextprotocol/clientCapabilities": {},
+    });
+    json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })
+}
+
 /// A connection to a server of its own. Dropping this stops the server.
 pub(crate) struct StdioClient {
-    _process: Running,
+    process: Running,
     requests: ChildStdin,
     answers: BufReader<ChildStdout>,
     last_id: u64,
@@ -24,17 +34,17 @@ impl StdioClient {
         let mut process = Running::start(server.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
         let requests = process.0.stdin.take().context("the server has no stdin")?;
         let answers = BufReader::new(process.0.stdout.take().context("the server has no stdout")?);
-        Ok(Self { _process: process, requests, answers, last_id: 0 })
+        Ok(Self { process, requests, answers, last_id: 0 })
+    }
+
+    pub(crate) fn process_id(&self) -> u32 {
+        self.process.0.id()
     }
 
     /// Returns the request's `result`; a JSON-RPC error is an error. `params` is an object.
-    pub(crate) fn request(&mut self, method: &str, mut params: Value) -> Result<Value> {
+    pub(crate) fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         self.last_id += 1;
-        params["_meta"] = json!({
-            "io.modelcontextprotocol/protocolVersion": MODERN_PROTOCOL,
-            "io.modelcontextprotocol/clientCapabilities": {},
-        });
-        let request = json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params });
+        let request = modern_request(self.last_id, method, params);
         self.requests.write_all(format!("{request}\n").as_bytes()).with_context(|| format!("cannot send {method}"))?;
 
         let mut line = String::new();

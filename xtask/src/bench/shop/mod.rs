@@ -1,0 +1,111 @@
+//! A made-up shop of any size, whose right answers are known without asking the server.
+
+mod feeds;
+mod order;
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+use std::fs::File;
+use std::io::{BufWriter, Write as _};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+pub(super) use self::feeds::{FEEDS, Feed};
+use self::order::{NOW, Order};
+use super::question::Question;
+use crate::workspace;
+
+pub(super) struct Shop {
+    pub(super) seed: u64,
+    pub(super) orders: u32,
+    folder: PathBuf,
+    /// How many orders have each finding.
+    backlog: BTreeMap<&'static str, u64>,
+}
+
+impl Shop {
+    /// Writes a CSV file for each feed, in our own layout, and `orders.toml`.
+    pub(super) fn write(seed: u64, orders: u32) -> Result<Self> {
+        let folder = workspace::scratch(&format!("bench/shop-{orders}"))?;
+        let mut shop = Self { seed, orders, folder, backlog: BTreeMap::new() };
+        let mut files = BTreeMap::new();
+        for feed in FEEDS {
+            let mut file = BufWriter::new(File::create(shop.file(feed))?);
+            writeln!(file, "{}", feed.header)?;
+            files.insert(feed.name, file);
+        }
+        for order in (0..orders).map(|number| Order::new(seed, number)) {
+            let mut written = Ok(());
+            order.rows(|feed, row| {
+                if let (Ok(()), Some(file)) = (&written, files.get_mut(feed)) {
+                    written = writeln!(file, "{row}");
+                }
+            });
+            written?;
+            if let Some(code) = order.finding() {
+                *shop.backlog.entry(code).or_default() += 1;
+            }
+        }
+        files.values_mut().try_for_each(BufWriter::flush)?;
+        shop.configure("orders.toml", "sources.files.path = '.'", |_| None)?;
+        Ok(shop)
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(super) fn file(&self, feed: Feed) -> PathBuf {
+        self.folder.join(feed.name).with_extension("csv")
+    }
+
+    /// The configuration that reads the files as they are.
+    pub(super) fn in_files(&self) -> PathBuf {
+        self.folder.join("orders.toml")
+    }
+
+    /// Writes a configuration with these `sources`, and a SELECT for each feed that `source_of` gives a source.
+    pub(super) fn configure(
+        &self,
+        name: &str,
+        sources: &str,
+        source_of: impl Fn(Feed) -> Option<&'static str>,
+    ) -> Result<PathBuf> {
+        let mut text = format!("currency = 'CNY'\ntimezone = 'Asia/Shanghai'\nas_of = '{NOW}'\n{sources}\n");
+        for (feed, source) in FEEDS.into_iter().filter_map(|feed| Some((feed, source_of(feed)?))) {
+            writeln!(text, "\n[[{}]]\nsource = '{source}'\nselect = '{}'", feed.name, feed.select())?;
+        }
+        let config = self.folder.join(name);
+        workspace::write(&config, &text).map(|()| config)
+    }
+
+    pub(super) fn in_database(&self, url: &str) -> Result<PathBuf> {
+        self.configure("database.toml", &format!("sources.database.url = '{url}'"), |_| Some("database"))
+    }
+
+    /// Orders from all over the shop, without end.
+    pub(super) fn sample(&self, seed: u64) -> impl Iterator<Item = Order> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        std::iter::repeat_with(move || Order::new(self.seed, random.u32(..self.orders)))
+    }
+
+    pub(super) fn last_order(&self) -> Order {
+        Order::new(self.seed, self.orders - 1)
+    }
+
+    pub(super) fn scan(&self) -> Question {
+        let marks = [format!(r#""scanned":{},"complete":true"#, self.orders), r#""not_checked":[]"#.to_owned()];
+        Question { tool: "list_issues", arguments: json!({}), marks: marks.into() }
+    }
+
+    /// A scan's `result` must have every order, and exactly the problems that were planted.
+    pub(super) fn check_scan(&self, result: &Value) -> Result<()> {
+        self.scan().check(&result.to_string())?;
+        let groups = result["structuredContent"]["groups"].as_array().into_iter().flatten();
+        let found: BTreeMap<_, _> = groups.filter_map(|it| it["code"].as_str().zip(it["orders"].as_u64())).collect();
+        ensure!(found == self.backlog, "list_issues found {found:?}, but the shop has {:?}", self.backlog);
+        Ok(())
+    }
+}
