@@ -10,6 +10,10 @@ use orders_http::{Config, MCP_PATH, Service};
 use orders_mcp::{Flags, build_server};
 use tracing::level_filters::LevelFilter;
 
+/// A call makes hundreds of small allocations, on which the system's allocator spends a fifth of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Answers a shop's after-sales questions as an MCP server over HTTP.
 #[derive(Parser)]
 #[command(version)]

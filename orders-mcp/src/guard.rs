@@ -28,14 +28,15 @@ impl Answer for String {
 }
 
 /// Runs `work`, named `name` in the log, if the caller has `scope`. Work that is cancelled or late is dropped.
-pub(crate) async fn guard<T: Answer>(
+pub(crate) fn guard<T: Answer>(
     call: &Call,
     name: &str,
     scope: Scope,
     cancelled: impl Future<Output = ()>,
     work: impl Future<Output = Result<T, ToolError>>,
-) -> Result<T, ToolError> {
-    audited(call, name, within_limits(call, name, scope, cancelled, work)).await
+) -> impl Future<Output = Result<T, ToolError>> {
+    // Otherwise each layer would hold a copy of it, and rmcp moves the whole future several times a call.
+    audited(call, name, within_limits(call, name, scope, cancelled, Box::pin(work)))
 }
 
 async fn within_limits<T: Answer>(

@@ -7,6 +7,10 @@ use clap::{CommandFactory, Parser};
 use orders_mcp::{Flags, build_server};
 use orders_stdio::internal::Command;
 
+/// A call makes hundreds of small allocations, on which the system's allocator spends a fifth of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Answers a shop's after-sales questions. Without a command, it is an MCP server on stdin and stdout.
 #[derive(Parser)]
 #[command(version)]

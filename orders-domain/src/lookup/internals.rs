@@ -57,7 +57,15 @@ impl ShopInternals for Shop {
         let docs = config.docs.take();
         let rulebook = Arc::new(Rulebook::new(config)?);
         let library = Library::open(docs, is_demo, Arc::clone(&rulebook))?;
-        Ok(Self(Arc::new(Parts { sources, rulebook, library, ids, names_zone, is_demo })))
+        Ok(Self(Arc::new(Parts {
+            sources,
+            rulebook,
+            library,
+            ids,
+            names_zone,
+            is_demo,
+            reading_whole: Default::default(),
+        })))
     }
 
     async fn warm_up(&self) {

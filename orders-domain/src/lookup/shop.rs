@@ -26,6 +26,8 @@ pub(crate) struct Parts {
     /// Whether UTC, if that is the zone, was chosen.
     pub(crate) names_zone: bool,
     pub(super) is_demo: bool,
+    /// Held by the scan that has whole tables in memory.
+    pub(super) reading_whole: tokio::sync::Mutex<()>,
 }
 
 /// Why a lookup has no answer.

@@ -27,7 +27,7 @@ impl Id {
 
     /// Refuses what no system would use as an id: very long text, or control characters.
     pub(crate) fn stored(text: &str) -> Option<Self> {
-        (text.len() <= Self::MAX_BYTES && !text.contains(is_hidden)).then(|| Self(text.into()))
+        (text.len() <= Self::MAX_BYTES && !has_hidden(text)).then(|| Self(text.into()))
     }
 
     /// An id as a person typed or pasted it: full-width characters become plain, and the ends are trimmed.
@@ -127,7 +127,7 @@ fn head(text: &str, max_chars: usize) -> &str {
 /// One line without hidden characters, masked, and cut with `…`.
 fn presentable(text: &str, max_chars: usize, exempt: &Exempt) -> SmolStr {
     let text = head(text, max_chars);
-    let visible: Cow<str> = if text.contains(is_hidden) {
+    let visible: Cow<str> = if has_hidden(text) {
         let spaced = text.chars().map(|c| if c.is_whitespace() { ' ' } else { c });
         spaced.filter(|c| !is_hidden(*c)).collect()
     } else {
@@ -138,6 +138,11 @@ fn presentable(text: &str, max_chars: usize, exempt: &Exempt) -> SmolStr {
         Some((cut, _)) => smol_str::format_smolstr!("{}…", &masked[..cut]),
         None => masked.into(),
     }
+}
+
+/// Plain ASCII, which most cells are, needs no decoding.
+fn has_hidden(text: &str) -> bool {
+    !text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && text.contains(is_hidden)
 }
 
 fn is_hidden(c: char) -> bool {

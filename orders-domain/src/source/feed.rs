@@ -20,7 +20,7 @@ pub(crate) enum Query<'a> {
     Since(Timestamp),
     /// For a scan: at least the rows whose status, as text in any letter case, is one of these.
     InStatus(&'a [String]),
-    /// Any rows, up to this many, for `check`.
+    /// Any rows, up to this many.
     Sample(usize),
     /// Only files are asked for everything.
     All,
@@ -42,6 +42,11 @@ pub(crate) trait Reader: Send + Sync {
     /// For a feed that needs a request for each order: how many it can make at once.
     fn orders_at_once(&self) -> Option<usize> {
         None
+    }
+
+    /// Whether it runs SQL, and so gives a sample that falls short only if there are no more rows.
+    fn is_database(&self) -> bool {
+        false
     }
 }
 

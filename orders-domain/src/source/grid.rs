@@ -20,7 +20,8 @@ impl Grid {
 
     /// Adds the next cell; a row is complete after `width` of them.
     pub(crate) fn push(&mut self, cell: &str) -> Result<(), GridFull> {
-        self.text.push_str(cell.trim());
+        let is_trim = matches!(cell.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~']);
+        self.text.push_str(if is_trim { cell } else { cell.trim() });
         self.end_cell()
     }
 

@@ -119,6 +119,10 @@ impl Selection {
         Self { picked: (0..rows.len()).collect(), rows: Arc::new(rows) }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.picked.len()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = Row<'_>> {
         self.picked.iter().map(|index| self.rows.row(*index))
     }

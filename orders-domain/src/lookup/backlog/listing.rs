@@ -1,4 +1,4 @@
-//! Spares a scan from asking an API about each order: its feeds are listed once, and looked up in memory.
+//! Spares a scan from asking about each order: a feed is listed once, and looked up in memory.
 
 use std::sync::Arc;
 
@@ -12,6 +12,9 @@ use crate::source::{Failure, IndexedRows, OpenFeed, Query, Reader, Selection, Vi
 
 /// A payment may be recorded just before its order, and an API may misread a time's zone.
 const MARGIN: SignedDuration = SignedDuration::from_hours(24);
+
+/// A table with more rows than this for each order is left to its index.
+const MOST_ROWS_AN_ORDER: usize = 4;
 
 /// What stands in for one feed during a scan.
 pub(super) struct Listing {
@@ -48,6 +51,20 @@ impl<'a> View<'a> {
             }
         });
         scope.listings.extend(join_all(listings.collect::<Vec<_>>()).await.into_iter().flatten());
+    }
+
+    /// Reads databases' feeds in one pass each, which costs them a third of finding every order by its key.
+    /// A feed that is too long or too slow for that is asked by key after all.
+    pub(super) async fn read_whole(&self, scope: &mut Scope, deadline: Instant) {
+        let most = scope.len() * MOST_ROWS_AN_ORDER;
+        let time = deadline.saturating_duration_since(Instant::now()) / 4;
+        let feeds = self.feeds().filter(|feed| feed.reader.is_database());
+        let listings = feeds.map(async |feed| {
+            let rows = tokio::time::timeout(time, feed.reader.read(Query::Sample(most))).await.ok()?.ok()?;
+            (rows.len() < most).then(|| Listing::new(feed, rows, Cohort::Older))
+        });
+        let listings = join_all(listings.collect::<Vec<_>>()).await;
+        scope.listings.extend(listings.into_iter().flatten());
     }
 
     /// The sources, with each listing that covers the cohort in place of its feed.

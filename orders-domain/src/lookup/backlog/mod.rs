@@ -24,6 +24,8 @@ use tally::Tally;
 const BATCHES_AHEAD: usize = 3;
 /// The most orders in a batch for which a feed is asked order by order.
 const SMALL_BATCH: usize = 25;
+/// About a millisecond of judging.
+const ORDERS_A_TURN: usize = 250;
 
 /// Which part of the backlog to list.
 #[derive(Debug, Default)]
@@ -176,6 +178,11 @@ impl Shop {
         tally.add_unreadable(Gap::EmptyField(Kind::Orders, Column::OrderId), scope.nameless);
 
         view.list_records(&mut scope, deadline.into()).await;
+        // One scan at a time, since its rows stay in memory until it ends.
+        let turn = scope.is_worth_reading_whole().then(|| self.0.reading_whole.try_lock().ok()).flatten();
+        if turn.is_some() {
+            view.read_whole(&mut scope, deadline.into()).await;
+        }
         let scan = async {
             for (cohort, ids) in &scope.ids {
                 self.scan(&view.for_cohort(*cohort, &scope.listings), access, ids, &mut tally).await?;
@@ -214,15 +221,17 @@ impl Shop {
         let mut batches = stream::iter(fetches).buffered(ahead);
         let now = Time::at(view.now, view.zone());
         while let Some(batch) = batches.next().await {
-            for order in batch?.orders(access) {
+            for (count, order) in batch?.orders(access).enumerate() {
+                // Rows in memory never make a scan wait, so it must give way to other calls itself.
+                if count % ORDERS_A_TURN == 0 {
+                    tokio::task::yield_now().await;
+                }
                 match order {
                     Gathered::Case(case) => tally.add(&case, self.0.rulebook.judge(&case, now, view.zone())),
                     Gathered::Unreadable(Unknown(gap, _)) => tally.add_unreadable(gap, 1),
                     Gathered::Missing => {}
                 }
             }
-            // Rows in memory never make a scan wait, so it must give way to other calls itself.
-            tokio::task::yield_now().await;
         }
         Ok(())
     }

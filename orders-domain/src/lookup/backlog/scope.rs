@@ -45,10 +45,21 @@ pub(super) struct Scope {
     pub(super) nameless: usize,
     /// Feeds that couldn't say which older orders are still open.
     pub(super) blind_spots: Vec<Kind>,
+    /// Whether some order was made just before the period, which suggests many more.
+    has_history: bool,
     seen: HashSet<SmolStr>,
 }
 
 impl Scope {
+    pub(super) fn len(&self) -> usize {
+        self.ids.values().map(Vec::len).sum()
+    }
+
+    /// Whether it seems to be the whole shop, with enough orders to gain by that and few enough to fit in memory.
+    pub(super) fn is_worth_reading_whole(&self) -> bool {
+        !self.has_history && (5_000..=200_000).contains(&self.len())
+    }
+
     fn add(&mut self, id: &str, cohort: Cohort) {
         let id = SmolStr::new(id);
         if self.seen.insert(id.clone()) {
@@ -117,13 +128,14 @@ impl View<'_> {
             let created = needs_times.then(|| self.cells(feed, row, None).time(Column::CreatedAt));
             let created = created.and_then(|cell| cell.ok()?.into_value());
             let is_older = since.zip(created).is_some_and(|(since, created)| since.is_after(created));
+            scope.has_history |= is_older;
             match (row.text(Column::OrderId), created) {
                 _ if is_older || !access.allows(row) => {}
                 (Some(id), Some(created)) => scope.add_dated(id, created.start()),
                 (Some(id), None) => scope.add(id, Cohort::Undated),
                 (None, _) => scope.nameless += 1,
             }
-            if count % (16 * BATCH) == 0 {
+            if count % (4 * BATCH) == 0 {
                 tokio::task::yield_now().await;
             }
         }

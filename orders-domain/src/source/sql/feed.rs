@@ -123,4 +123,8 @@ impl Reader for SqlFeed {
             rows.map(Selection::all).map_err(|fault| fault.report(&self.pool.source, self.kind.as_str(), keys))
         })
     }
+
+    fn is_database(&self) -> bool {
+        true
+    }
 }

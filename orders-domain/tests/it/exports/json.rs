@@ -21,6 +21,7 @@ async fn every_shape_and_encoding_gives_the_same_orders() {
     let (array, lines) = (format!("[{A},\n{LONG}]"), format!("{A}\r\n\r\n{LONG}\r\n"));
     let marked = format!("\u{feff}{array}");
     for (name, bytes) in [
+        ("orders.jsonl", array.clone().into_bytes()),
         ("orders.json", array.into_bytes()),
         ("orders.json", format!(r#"{{"x": {A}, "y": {LONG}}}"#).into_bytes()),
         ("orders.json", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),

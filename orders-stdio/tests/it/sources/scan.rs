@@ -61,6 +61,47 @@ fn assert_few_queries(server: &impl Server) {
     assert!((30..120).contains(&statements), "{statements} statements for {RECENT} orders");
 }
 
+/// A young shop's tables are read whole, but for the payments, which have too many rows. An order from just before the
+/// period makes the next scan ask by key, which must find the same.
+fn assert_reading_whole_changes_nothing(database: &impl Database, time_type: &str) {
+    let rows = |row: fn(usize) -> String| Vec::from_iter((0..6000).map(row)).join(", ");
+    database.execute(&format!(
+        "CREATE TABLE t_orders (order_id VARCHAR(20), status VARCHAR(20), amount INTEGER, created_at {time_type});
+         INSERT INTO t_orders VALUES {}, ('7', 'paid', 10, '2020-01-01 10:00:00');
+         CREATE TABLE t_payments (order_id VARCHAR(20), status VARCHAR(20), amount INTEGER);
+         INSERT INTO t_payments VALUES {}, {};
+         CREATE TABLE t_refunds AS SELECT * FROM t_payments WHERE status = 'succeeded' AND order_id LIKE '%0';",
+        rows(|n| format!("('{n}', 'cancelled', 10, '2026-09-01 10:00:00')")),
+        rows(|n| vec![format!("('{n}', 'failed', 10)"); 4].join(", ")),
+        rows(|n| format!("('{n}', 'succeeded', 10)")),
+    ));
+    let feeds = ["orders", "payments", "refunds"].map(|feed| (feed, format!("SELECT * FROM t_{feed}")));
+    let mut host = Host::start(&config(&database.source(), &feeds.each_ref().map(|(feed, sql)| (*feed, &**sql))));
+
+    let whole = host.call("list_issues", json!({})).unwrap();
+    // A tenth was refunded, and order 7 appears twice.
+    assert_eq!(
+        (&whole["groups"][0]["code"], &whole["groups"][0]["orders"]),
+        (&json!("PAID_BUT_CANCELLED"), &json!(5399))
+    );
+    database.execute("INSERT INTO t_orders VALUES ('old', 'cancelled', 10, '2026-06-19 01:00:00')");
+    assert_eq!(host.call("list_issues", json!({})).unwrap(), whole);
+}
+
+#[test]
+fn sqlite_is_read_whole_to_the_same_result() {
+    assert_reading_whole_changes_nothing(&Sqlite::create(), "DATETIME");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL and MariaDB"]
+fn servers_are_read_whole_to_the_same_result() {
+    let postgres = Postgres::start();
+    assert_reading_whole_changes_nothing(&postgres, "TIMESTAMP");
+    assert!(postgres.log().contains("LIMIT 24000"));
+    assert_reading_whole_changes_nothing(&MariaDb::start(), "DATETIME");
+}
+
 #[test]
 fn sqlite_is_scanned_for_ninety_days_and_older_open_orders() {
     assert_default_scope(&Sqlite::create(), "DATETIME");

@@ -53,7 +53,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<Vec<Table>, FileError> {
 
 pub(super) fn read_lines(bytes: &[u8]) -> Result<Table, FileError> {
     let document = Document::decode(bytes)?;
-    document.table(&unkeyed(&document.values()?))
+    let lines = document.values()?;
+    // And an array sometimes goes by `.jsonl`.
+    let array = if let [only] = *lines { collection(only).filter(|_| !is_object(only)) } else { None };
+    document.table(&array.unwrap_or_else(|| unkeyed(&lines)))
 }
 
 struct Document<'a>(Cow<'a, str>);
