@@ -24,12 +24,11 @@ type Paging = Option<PaginatedRequestParams>;
 // `get_tool` is left out on purpose. rmcp asks for it on every HTTP call, only to find arguments that are mirrored
 // in headers, and ours have none.
 impl ServerHandler for Server {
+    /// rmcp asks on every call. The instructions depend on the caller, so the two handshakes add them.
     fn get_info(&self) -> ServerConfig {
         let mut capabilities = ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build();
         capabilities.extensions = Some(card::extension());
-        ServerConfig::new(capabilities)
-            .with_server_info(Implementation::new("orders", env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.instructions())
+        ServerConfig::new(capabilities).with_server_info(Implementation::new("orders", env!("CARGO_PKG_VERSION")))
     }
 
     async fn initialize(

@@ -9,7 +9,7 @@ use super::report::Sightings;
 use super::{API_ORDERS, Checker, Checkup, Remark, RuleCount};
 use crate::Access;
 use crate::lookup::gather::{BATCH, EVERYTHING, Gathered, Unknown};
-use crate::model::{Case, Gap, Kind, Time};
+use crate::model::{Case, Gap, Kind};
 use crate::rules::Judgement;
 
 #[derive(Default)]
@@ -68,7 +68,7 @@ impl Checker<'_> {
             ids.sort_by_key(|id| !seen_again.contains(id));
             ids.truncate(API_ORDERS);
         }
-        let now = Time::at(view.now, view.zone());
+        let now = view.clock();
         let mut outcomes = Outcomes::default();
         for ids in ids.chunks(BATCH) {
             let batch = match view.gather(ids, EVERYTHING).await {

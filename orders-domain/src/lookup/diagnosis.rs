@@ -158,7 +158,7 @@ const MOST_PROBLEMS: usize = 5;
 
 impl Diagnosis {
     pub(super) fn of(case: Case, rulebook: &Rulebook, view: &View, access: &Access) -> Self {
-        let now = Time::at(view.now, view.zone());
+        let now = view.clock();
         let judgement = rulebook.judge(&case, now, view.zone());
         let mut gaps = BTreeMap::<Gap, Vec<&'static str>>::new();
         judgement.not_checked.iter().for_each(|(rule, gap)| gaps.entry(*gap).or_default().push(rule.code));
@@ -209,7 +209,7 @@ impl Diagnosis {
             order_id,
             status: Status::Unknown(None),
             raw_status: None,
-            as_of: Time::at(view.now, view.zone()),
+            as_of: view.clock(),
             verdict: Verdict::Incomplete,
             conclusion: rulebook.texts().get("conclusion.unreadable"),
             findings: Vec::new(),

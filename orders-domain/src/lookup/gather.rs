@@ -54,9 +54,9 @@ pub(crate) enum Gathered {
 impl View<'_> {
     /// Asks every feed of these kinds, concurrently.
     pub(crate) async fn ask(&self, kinds: &[Kind], column: Column, values: &[SmolStr]) -> Vec<Answer<'_>> {
-        let feeds = self.feeds().filter(|feed| kinds.contains(&feed.kind));
+        let (feeds, wanted) = (self.feeds().filter(|feed| kinds.contains(&feed.kind)), &Wanted::new(column, values));
         let asked: Vec<_> =
-            feeds.map(|feed| async move { Answer { feed, rows: feed.rows_by(column, values).await } }).collect();
+            feeds.map(|feed| async move { Answer { feed, rows: feed.rows_among(wanted).await } }).collect();
         join_all(asked).await
     }
 
@@ -116,10 +116,10 @@ impl Batch<'_> {
 
     fn rows_by_order(&self) -> Vec<OrderRows<'_>> {
         let wanted = Wanted::new(Column::OrderId, self.ids);
-        let mut orders = vec![OrderRows::new(); self.ids.len()];
+        let mut orders: Vec<_> = self.ids.iter().map(|_| OrderRows::with_capacity(2 * self.answers.len())).collect();
         for (index, answer) in self.answers.iter().enumerate() {
             for row in answer.iter() {
-                if let Some(position) = row.text(Column::OrderId).and_then(|id| wanted.position(id)) {
+                if let Some(position) = wanted.position(row) {
                     orders[position].push((index, row));
                 }
             }
@@ -176,12 +176,12 @@ impl Batch<'_> {
             return Err(Unknown(Gap::Failed(T::KIND), None));
         }
         self.view.all_answered(T::KIND, &self.answers)?;
-        let decoded = self.rows_of(T::KIND, rows).map(|(index, row)| {
-            T::decode(&self.view.cells(self.answers[index].feed, row, Some(currency)))
-                .map(|record| Sourced::new(record, index))
-                .map_err(|cell| Unknown::unreadable(T::KIND, &cell))
-        });
-        let (records, indistinct) = T::merge(decoded.collect::<Result<_, _>>()?);
+        let mut decoded = Vec::new();
+        for (index, row) in self.rows_of(T::KIND, rows) {
+            let record = T::decode(&self.view.cells(self.answers[index].feed, row, Some(currency)));
+            decoded.push(Sourced::new(record.map_err(|cell| Unknown::unreadable(T::KIND, &cell))?, index));
+        }
+        let (records, indistinct) = if decoded.is_empty() { (Vec::new(), false) } else { T::merge(decoded) };
         let uses_fallback = self.uses_fallback(T::KIND, rows);
         let feeds = self.answers.iter().map(|answer| answer.feed);
         let feeds = feeds.filter(|feed| feed.kind == T::KIND && (uses_fallback || !feed.fallback));

@@ -113,14 +113,14 @@ impl fmt::Display for Money {
         let unit = 10_u128.pow(self.currency.decimals.into());
         match usize::from(self.currency.decimals) {
             0 => write!(f, "{sign}{size}"),
-            places => write!(f, "{sign}{}.{:0places$}", size / unit, size % unit),
+            places => write!(f, "{sign}{}.{:0places$}", size / unit, (size % unit) as u32),
         }
     }
 }
 
 impl serde::Serialize for Money {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(&super::printed(self))
     }
 }
 

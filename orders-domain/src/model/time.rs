@@ -3,7 +3,7 @@
 use std::fmt;
 
 use jiff::civil::{Date, DateTime};
-use jiff::tz::{Offset, TimeZone};
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 
 use super::string_schema;
@@ -26,6 +26,18 @@ impl Time {
     pub(crate) fn at(moment: Timestamp, shop_zone: &TimeZone) -> Self {
         let second = moment.as_second();
         Self { first: second, last: second, shown: Shown::At(shop_zone.to_offset(moment)) }
+    }
+
+    /// A wall time in a daylight-saving gap moves forward, and one in a fold is the earlier of the two.
+    pub(crate) fn of_wall(wall: DateTime, zone: &TimeZone, shop_zone: &TimeZone) -> Option<Self> {
+        let reading = zone.to_ambiguous_timestamp(wall);
+        match (reading.offset(), reading.compatible().ok()?) {
+            // The usual case needs no second look at the zone's rules.
+            (AmbiguousOffset::Unambiguous { offset }, moment) if std::ptr::eq(zone, shop_zone) => {
+                Some(Self { first: moment.as_second(), last: moment.as_second(), shown: Shown::At(offset) })
+            }
+            (_, moment) => Some(Self::at(moment, shop_zone)),
+        }
     }
 
     /// The day as it runs in `zone`.
@@ -96,7 +108,7 @@ impl fmt::Display for Time {
 
 impl serde::Serialize for Time {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        serializer.serialize_str(&super::printed(self))
     }
 }
 

@@ -8,6 +8,7 @@ use smol_str::SmolStr;
 
 use super::Selection;
 use super::decode::Reading;
+use super::key::Wanted;
 use crate::config::{ConfigError, FeedConfig, SourceConfig};
 use crate::model::{Column, Kind};
 
@@ -105,9 +106,13 @@ impl OpenFeed {
 
     /// The rows that really hold one of `values`. A database may be laxer: MariaDB matches `12abc` to 12.
     pub(crate) async fn rows_by(&self, column: Column, values: &[SmolStr]) -> Result<Selection, Failure> {
-        let mut selection = self.reader.read(Query::By(column, values)).await?;
-        let wanted = super::key::Wanted::new(column, values);
-        selection.retain(|row| row.text(column).is_some_and(|cell| wanted.position(cell).is_some()));
+        self.rows_among(&Wanted::new(column, values)).await
+    }
+
+    /// Like [`Self::rows_by`], where several feeds are asked for the same values.
+    pub(crate) async fn rows_among(&self, wanted: &Wanted<'_>) -> Result<Selection, Failure> {
+        let mut selection = self.reader.read(Query::By(wanted.column, wanted.values)).await?;
+        selection.retain(|row| wanted.position(row).is_some());
         Ok(selection)
     }
 }

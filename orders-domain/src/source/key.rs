@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use smol_str::SmolStr;
 
+use super::Row;
 use crate::model::Column;
 
 /// The form in which a column's values are compared. Ids are opaque; what people retype is not.
@@ -48,18 +49,19 @@ fn without_country_code(digits: &str) -> Option<&str> {
 
 /// The values that a query asked for.
 pub(crate) struct Wanted<'a> {
-    column: Column,
+    pub(super) column: Column,
+    pub(super) values: &'a [SmolStr],
     positions: foldhash::HashMap<Cow<'a, str>, usize>,
 }
 
 impl<'a> Wanted<'a> {
     pub(crate) fn new(column: Column, values: &'a [SmolStr]) -> Self {
         let positions = values.iter().enumerate().map(|(position, value)| (comparable(column, value), position));
-        Self { column, positions: positions.collect() }
+        Self { column, values, positions: positions.collect() }
     }
 
-    /// Which of the values the cell holds.
-    pub(crate) fn position(&self, cell: &str) -> Option<usize> {
-        self.positions.get(comparable(self.column, cell).as_ref()).copied()
+    /// Which of the values the row holds.
+    pub(crate) fn position(&self, row: Row) -> Option<usize> {
+        self.positions.get(comparable(self.column, row.text(self.column)?).as_ref()).copied()
     }
 }

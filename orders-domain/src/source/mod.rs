@@ -28,7 +28,7 @@ use jiff::tz::TimeZone;
 pub(crate) use rows::{Row, Rows, Selection};
 
 use crate::config::{Config, ConfigError, Feeds, nearest};
-use crate::model::{Currency, Kind};
+use crate::model::{Currency, Kind, Time};
 use files::FileSource;
 
 /// All of a shop's sources. Opening them checks the configuration and reads nothing.
@@ -138,6 +138,11 @@ impl View<'_> {
         static UTC: TimeZone = TimeZone::UTC;
         let of_orders = || self.feeds_of(Kind::Orders).find_map(|feed| feed.reading.zone.as_ref());
         self.sources.zone.as_ref().or_else(of_orders).unwrap_or(&UTC)
+    }
+
+    /// The moment at which orders are judged.
+    pub(crate) fn clock(&self) -> Time {
+        Time::at(self.now, self.zone())
     }
 
     /// The currency of last resort.

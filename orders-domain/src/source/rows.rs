@@ -115,8 +115,9 @@ impl Selection {
         Self { rows, picked }
     }
 
-    pub(crate) fn all(rows: Rows) -> Self {
-        Self { picked: (0..rows.len()).collect(), rows: Arc::new(rows) }
+    pub(crate) fn all(rows: impl Into<Arc<Rows>>) -> Self {
+        let rows = rows.into();
+        Self { picked: (0..rows.len()).collect(), rows }
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -1,8 +1,11 @@
 //! A SQLite file as a live source, and the configuration of databases.
 
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use orders_domain::BacklogQuery;
+use futures_util::future::join_all;
+use orders_domain::{BacklogQuery, LookupError};
 use rusqlite::Connection;
 
 use crate::support::{ALL, Fixture, HEAD, try_open};
@@ -171,4 +174,30 @@ fn opening_a_server_needs_no_runtime() {
         let config = format!("[sources.db]\nurl = '{url}'\n[[orders]]\nsource = 'db'\nselect = {SELECT:?}");
         assert_eq!(try_open(&config, NO_FILES).err().map(|error| error.to_string()), None);
     }
+}
+
+/// The customer is the same for all the rows of one query, and order 13 can't be selected.
+#[tokio::test]
+async fn lookups_that_wait_together_share_a_query_but_not_a_failure() {
+    let rows = Vec::from_iter((1..=20).map(|id| format!("({id})"))).join(", ");
+    let select = "SELECT id AS order_id, 'paid' AS status, (SELECT hex(randomblob(8))) AS customer_id,
+                         CASE id WHEN 13 THEN abs(-9223372036854775795 - id) ELSE id END AS amount FROM o";
+    let fixture = shop(&format!("CREATE TABLE o (id INTEGER); INSERT INTO o VALUES {rows}"), select, "");
+    let all_at_once = async |ids: RangeInclusive<u8>| {
+        let orders = join_all(ids.clone().map(async |id| fixture.shop.order(ALL, &id.to_string(), &[]).await)).await;
+        let mut queries = BTreeSet::new();
+        for (id, order) in ids.zip(orders) {
+            match (id, order) {
+                (13, Err(LookupError::Unavailable { .. })) | (21, Err(LookupError::NotFound { .. })) => {}
+                (_, order) => {
+                    let order = order.unwrap().order;
+                    assert_eq!(order.amount.to_string(), format!("{id}.00"));
+                    queries.insert(order.customer_id);
+                }
+            }
+        }
+        queries.len()
+    };
+    assert_eq!(all_at_once(1..=12).await, 2);
+    assert_eq!(all_at_once(10..=21).await, 10);
 }

@@ -36,7 +36,7 @@ pub(super) fn on_the_demo(bench: &Bench) -> Result<()> {
 }
 
 pub(super) fn on_postgres(bench: &Bench, shop: &Shop) -> Result<()> {
-    let database = Postgres::with(shop)?;
+    let database = machine::on(Core::Load, || Postgres::with(shop))?;
     let questions: Vec<_> = shop.sample(shop.seed).take(10_000).map(|order| order.lookup()).collect();
     let mut table = Table::default();
     let ours = Contender::ours(bench, Some(&shop.in_database(&database.url())?))?;

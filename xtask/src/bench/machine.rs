@@ -25,7 +25,11 @@ pub(super) fn on<T: Send>(core: Core, work: impl FnOnce() -> Result<T> + Send) -
         process::stdout(&mut taskset).context("the benchmark needs cores 0 and 1")?;
         work()
     };
-    thread::scope(|scope| scope.spawn(pinned).join()).map_err(|_| anyhow!("a measure panicked"))?
+    thread::scope(|scope| joined(scope.spawn(pinned)))
+}
+
+pub(super) fn joined<T>(worker: thread::ScopedJoinHandle<Result<T>>) -> Result<T> {
+    worker.join().map_err(|_| anyhow!("a thread of the benchmark panicked"))?
 }
 
 /// A process's resident memory, in megabytes.

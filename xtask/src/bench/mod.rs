@@ -11,8 +11,9 @@ mod shop;
 mod soak;
 mod table;
 mod timings;
+mod waits;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -113,7 +114,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         Measure::Load => timings::load(&bench, &shop),
         Measure::Scan => timings::scan(&bench, &shop),
         Measure::Scale => timings::scale(&bench, &shop),
-        Measure::Responsive => soak::responsiveness(&bench, &shop),
+        Measure::Responsive => waits::run(&bench, &shop),
         Measure::Soak => soak::run(&bench, &shop),
         Measure::Shop => Ok(()),
     })
@@ -121,7 +122,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
 impl Bench<'_> {
     /// `orders-stdio` on a configuration, or on the demo.
-    fn stdio(&self, config: Option<&std::path::Path>) -> Command {
+    fn stdio(&self, config: Option<&Path>) -> Command {
         process::server(&self.stdio, config)
     }
 }

@@ -1,66 +1,30 @@
-//! One server under several kinds of work at once.
+//! Mixed load for minutes, with abandoned connections, reloads and a database restart.
 
-use std::fs::File;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use serde_json::Value;
+use anyhow::{Context, Result, ensure};
 
 use super::Bench;
 use super::client::Endpoint;
 use super::contender::Contender;
-use super::machine::timed;
+use super::machine::joined;
 use super::postgres::Postgres;
-use super::question::{Question, is_tool_error};
-use super::shop::{FEEDS, Shop};
+use super::question::is_tool_error;
+use super::shop::{Feed, Shop};
 use super::table::{percentile, shown, sorted};
 
 const CALLERS: u64 = 8;
-/// The server looks at its files once a second, and reloads once they have stayed the same for one look.
-const RELOAD_EVERY: Duration = Duration::from_secs(4);
 const OUTAGE: Duration = Duration::from_secs(3);
 /// The second half's memory may be this much above the first half's.
 const MOST_GROWTH: f64 = 1.15;
-
-/// How long one caller waits for `get_order` while the server's only core does something else.
-pub(super) fn responsiveness(bench: &Bench, shop: &Shop) -> Result<()> {
-    let server = Contender::ours(bench, Some(&shop.in_files()))?;
-    let endpoint = &server.endpoint;
-    endpoint.ask(&shop.last_order().lookup())?;
-    println!("\nget_order's wait on {} orders from files, in ms\n    median       99%   longest", shop.orders);
-    let rest = || {
-        thread::sleep(Duration::from_secs(1));
-        Ok(())
-    };
-    let chores: [(&str, &(dyn Fn() -> Result<()> + Sync)); 3] = [
-        ("alone", &rest),
-        ("during scans", &|| scan(endpoint, shop).and_then(|result| shop.check_scan(&result))),
-        ("during reloads", &|| reload(shop)),
-    ];
-    for (name, chore) in chores {
-        let waits = thread::scope(|scope| {
-            let chores = scope.spawn(|| (0..bench.options.rounds).try_for_each(|_| chore()));
-            let (mut connection, mut waits) = (endpoint.connect()?, Vec::new());
-            for question in shop.sample(0).map(|order| order.lookup()).take_while(|_| !chores.is_finished()) {
-                let request = endpoint.request(&question);
-                waits.push(timed(|| question.check(connection.call(&request)?))?.1);
-                thread::sleep(Duration::from_millis(1));
-            }
-            joined(chores).map(|()| sorted(waits))
-        })?;
-        let [median, high, longest] = [50, 99, 100].map(|percent| shown(percentile(&waits, percent)));
-        println!("{median:>10}{high:>10}{longest:>10}  {name}");
-    }
-    Ok(())
-}
 
 /// Items come from a file, and the other feeds from PostgreSQL, which is down for a while at half time.
 pub(super) fn run(bench: &Bench, shop: &Shop) -> Result<()> {
     let mut database = Postgres::with(shop)?;
     let sources = format!("sources.files.path = 'items.csv'\nsources.database.url = '{}'", database.url());
-    let source_of = |feed: super::shop::Feed| Some(if feed.name == "items" { "files" } else { "database" });
+    let source_of = |feed: Feed| Some(if feed.name == "items" { "files" } else { "database" });
     let server = Contender::ours(bench, Some(&shop.configure("soak.toml", &sources, source_of)?))?;
     let soak = Soak { endpoint: &server.endpoint, shop, counts: Counts::default() };
     println!("\nSoak\n  minute     right  refused  abandoned  scans   MB (median)");
@@ -70,7 +34,7 @@ pub(super) fn run(bench: &Bench, shop: &Shop) -> Result<()> {
             (0..CALLERS).map(|seed| scope.spawn(move || soak.repeat(soak.caller(seed)))).collect();
         workers.push(scope.spawn(|| soak.repeat(|| soak.abandon())));
         workers.push(scope.spawn(|| soak.repeat(|| soak.scan())));
-        workers.push(scope.spawn(|| soak.repeat(|| reload(shop))));
+        workers.push(scope.spawn(|| soak.repeat(|| shop.cause_reload())));
         let megabytes = soak.watch(bench.options.minutes, &server, &mut database);
         soak.counts.is_over.store(true, Relaxed);
         workers.into_iter().try_for_each(joined).and(megabytes)
@@ -151,8 +115,8 @@ impl Soak<'_> {
 
     fn scan(&self) -> Result<()> {
         let phase = self.counts.phase.load(Relaxed);
-        let result = scan(self.endpoint, self.shop)?;
-        self.judge(phase, &result.to_string(), self.shop.check_scan(&result), &self.counts.scans)
+        let answer = self.endpoint.ask(&self.shop.scan())?;
+        self.judge(phase, &answer, self.shop.check_scan(&answer), &self.counts.scans)
     }
 
     /// Only a call that met the outage may lack its answer, and then it must say so.
@@ -172,7 +136,7 @@ impl Soak<'_> {
     /// Hangs up before the request, in its headers, in its body and before the answer. Now and then it drops a scan.
     fn abandon(&self) -> Result<()> {
         let count = self.counts.abandoned.load(Relaxed);
-        let question: Question = if count % 1000 == 0 { self.shop.scan() } else { self.shop.last_order().diagnosis() };
+        let question = if count.is_multiple_of(1000) { self.shop.scan() } else { self.shop.last_order().diagnosis() };
         let request = self.endpoint.request(&question);
         let sent = [0, 40, request.len() - 10, request.len()];
         let connections = sent.map(|bytes| {
@@ -185,19 +149,4 @@ impl Soak<'_> {
         thread::sleep(Duration::from_millis(20));
         Ok(())
     }
-}
-
-fn scan(endpoint: &Endpoint, shop: &Shop) -> Result<Value> {
-    Ok(serde_json::from_str::<Value>(&endpoint.ask(&shop.scan())?)?["result"].take())
-}
-
-/// Makes the server read every file again.
-fn reload(shop: &Shop) -> Result<()> {
-    FEEDS.into_iter().try_for_each(|feed| File::open(shop.file(feed))?.set_modified(SystemTime::now()))?;
-    thread::sleep(RELOAD_EVERY);
-    Ok(())
-}
-
-fn joined(worker: thread::ScopedJoinHandle<Result<()>>) -> Result<()> {
-    worker.join().map_err(|_| anyhow!("a worker panicked"))?
 }

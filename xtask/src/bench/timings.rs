@@ -82,7 +82,7 @@ fn until_answered(server: Command, question: &Question) -> Result<Sample> {
 
 fn scanned(server: &mut StdioClient, shop: &Shop) -> Result<Sample> {
     let (result, figure) = timed(|| server.request("tools/call", shop.scan().params()))?;
-    shop.check_scan(&result)?;
+    shop.check_scan(&result.to_string())?;
     Ok(Sample { figure, megabytes: Some(Memory::of(server.process_id())?.peak) })
 }
 

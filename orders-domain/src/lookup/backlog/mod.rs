@@ -219,7 +219,7 @@ impl Shop {
         let (size, ahead) = at_once.map_or((BATCH, BATCHES_AHEAD), |orders| (orders.min(SMALL_BATCH), 1));
         let fetches: Vec<_> = ids.chunks(size).map(|ids| view.gather(ids, EVERYTHING)).collect();
         let mut batches = stream::iter(fetches).buffered(ahead);
-        let now = Time::at(view.now, view.zone());
+        let now = view.clock();
         while let Some(batch) = batches.next().await {
             for (count, order) in batch?.orders(access).enumerate() {
                 // Rows in memory never make a scan wait, so it must give way to other calls itself.

@@ -77,7 +77,7 @@ impl View<'_> {
     /// Without `since`: every order in files, and a live source's recent orders and older open ones.
     pub(super) async fn scope(&self, access: &Access, since: Option<Time>) -> Result<Scope, Unknown> {
         self.feeds_of(Kind::Orders).next().ok_or(Unknown(Gap::NoFeed(Kind::Orders), None))?;
-        let recent = Time::at(self.now, self.zone()).plus(-RECENT, self.zone());
+        let recent = self.clock().plus(-RECENT, self.zone());
         let mut scope = Scope::default();
         for feed in self.feeds_of(Kind::Orders) {
             let start = since.or(feed.is_live.then_some(recent));

@@ -68,11 +68,10 @@ impl WrittenTime {
         }
     }
 
-    /// A wall time in a daylight-saving gap moves forward, and one in a fold is the earlier of the two.
     pub(crate) fn resolve(self, source_zone: &TimeZone, shop_zone: &TimeZone) -> Option<Time> {
         match self {
             Self::Day(date) => Time::day(date, source_zone),
-            Self::Wall(wall) => source_zone.to_timestamp(wall).ok().map(|moment| Time::at(moment, shop_zone)),
+            Self::Wall(wall) => Time::of_wall(wall, source_zone, shop_zone),
             Self::Instant(moment) => Some(Time::at(moment, shop_zone)),
         }
     }

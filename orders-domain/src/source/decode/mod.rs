@@ -108,9 +108,8 @@ impl Cells<'_> {
         self.id(column).map(Field::into_value)
     }
 
-    /// Shops record a guest as customer 0.
     fn customer(&self) -> Read<Option<Id>> {
-        Ok(self.optional_id(Column::CustomerId)?.filter(|id| &**id != "0"))
+        Ok(self.optional_id(Column::CustomerId)?.filter(|id| &**id != Id::GUEST))
     }
 
     fn label(&self, column: Column) -> Option<Label> {

@@ -1,9 +1,7 @@
-//! One feed's SELECT as a [`Reader`], which outlives restarts and changes of schema.
+//! One feed's SELECT on a pool, which outlives restarts and changes of schema.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-
-use futures_util::future::BoxFuture;
 
 use super::fault::Fault;
 use super::pool::{Lease, Pool};
@@ -12,14 +10,11 @@ use super::session::Table;
 use super::statement::{Shape, Wrapper};
 use crate::config::{ConfigError, FeedConfig, TimeUnit};
 use crate::model::Kind;
-use crate::source::{Failure, Query, Reader, Rows, Selection};
-
-/// A scan may have to read a whole table, which a lookup's limit isn't meant for.
-const SCAN_LIMIT: Duration = Duration::from_secs(20);
+use crate::source::{Query, Rows};
 
 pub(super) struct SqlFeed {
-    pool: Arc<Pool>,
-    kind: Kind,
+    pub(super) pool: Arc<Pool>,
+    pub(super) kind: Kind,
     select: String,
     time: Option<TimeUnit>,
     /// The SELECT's columns when it was last described.
@@ -37,7 +32,7 @@ impl SqlFeed {
     }
 
     /// A connection's death shows only when it is used. Reading changes nothing, so it is safe to try once more.
-    async fn read_with_retry(&self, query: Query<'_>, limit: Duration) -> Result<Rows, Fault> {
+    pub(super) async fn read_with_retry(&self, query: Query<'_>, limit: Duration) -> Result<Rows, Fault> {
         let first = async { self.read_on(self.pool.lease(limit).await?, query).await };
         match first.await {
             Err(Fault::Lost(_)) => self.read_on(self.pool.lease_new(limit).await?, query).await,
@@ -45,7 +40,7 @@ impl SqlFeed {
         }
     }
 
-    async fn read_on(&self, mut lease: Lease, query: Query<'_>) -> Result<Rows, Fault> {
+    pub(super) async fn read_on(&self, mut lease: Lease, query: Query<'_>) -> Result<Rows, Fault> {
         let outcome = match self.read_as_known(&mut lease, query).await.transpose() {
             Some(outcome) => outcome,
             None => self.read_afresh(&mut lease, query).await,
@@ -108,23 +103,5 @@ impl SqlFeed {
 
     fn shape(&self) -> MutexGuard<'_, Option<Arc<Shape>>> {
         self.shape.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Reader for SqlFeed {
-    fn read<'a>(&'a self, query: Query<'a>) -> BoxFuture<'a, Result<Selection, Failure>> {
-        let (limit, keys) = match query {
-            Query::By(_, keys) => (self.pool.timeout, keys),
-            Query::Sample(_) => (self.pool.timeout, &[][..]),
-            Query::Since(_) | Query::InStatus(_) | Query::All => (self.pool.timeout.max(SCAN_LIMIT), &[][..]),
-        };
-        Box::pin(async move {
-            let rows = self.pool.within(limit, self.read_with_retry(query, limit)).await;
-            rows.map(Selection::all).map_err(|fault| fault.report(&self.pool.source, self.kind.as_str(), keys))
-        })
-    }
-
-    fn is_database(&self) -> bool {
-        true
     }
 }

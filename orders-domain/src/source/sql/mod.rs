@@ -11,6 +11,7 @@ mod mysql;
 mod pool;
 #[cfg(feature = "sql")]
 mod postgres;
+mod reader;
 mod select;
 #[cfg(feature = "sql")]
 mod server;
@@ -28,6 +29,7 @@ use super::live::{Endpoint, refuse_api_keys, wrong};
 use crate::config::{ConfigError, Feeds};
 use feed::SqlFeed;
 use pool::Pool;
+use reader::SqlReader;
 use session::Driver;
 
 /// The three kinds of SQL that we write.
@@ -64,7 +66,8 @@ pub(crate) fn is_database(scheme: &str) -> bool {
 pub(super) fn readers(endpoint: &Endpoint, feeds: &Feeds) -> Result<Vec<Arc<dyn Reader>>, ConfigError> {
     refuse_api_keys(feeds)?;
     let pool = Arc::new(open(endpoint)?);
-    feeds.iter().map(|(kind, feed)| Ok(Arc::new(SqlFeed::new(&pool, *kind, feed)?) as Arc<dyn Reader>)).collect()
+    let feeds = feeds.iter().map(|(kind, feed)| SqlFeed::new(&pool, *kind, feed));
+    feeds.map(|feed| Ok(Arc::new(SqlReader::new(feed?)) as Arc<dyn Reader>)).collect()
 }
 
 fn open(endpoint: &Endpoint) -> Result<Pool, ConfigError> {

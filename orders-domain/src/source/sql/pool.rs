@@ -52,6 +52,11 @@ impl Pool {
         Self { source, dialect, timeout: endpoint.timeout, driver, slots, idle: Mutex::default() }
     }
 
+    /// Whether a lease would have to wait.
+    pub(super) fn is_busy(&self) -> bool {
+        self.slots.available_permits() == 0
+    }
+
     /// A session that is read-only and ends statements after `limit`.
     pub(super) async fn lease(&self, limit: Duration) -> Result<Lease, Fault> {
         self.lease_from(limit, Self::take_idle).await

@@ -173,8 +173,8 @@ impl Wrapper<'_> {
     }
 }
 
-/// Keys travel as text, and are cast to the column's type. One key has a statement of its own, because PostgreSQL
-/// keeps the plan of `= $1` but plans `= ANY($1)` again each time.
+/// Keys travel as text, and are cast to the column's type. PostgreSQL plans `= ANY($1)` anew for each list that is
+/// shorter than the ten keys that its kept plan assumes. So one key has a statement of its own, and a few are repeated.
 fn postgres_among(subject: &str, sql_type: &SqlType, values: Vec<Parameter>) -> Filter {
     let texts = values.into_iter().filter_map(|value| match value {
         Parameter::Text(text) => Some(text),
@@ -183,7 +183,7 @@ fn postgres_among(subject: &str, sql_type: &SqlType, values: Vec<Parameter>) -> 
     });
     let parameter = match <[String; 1]>::try_from(texts.collect::<Vec<_>>()) {
         Ok([only]) => Parameter::Text(only),
-        Err(several) => Parameter::Texts(several),
+        Err(several) => Parameter::Texts(several.iter().cycle().take(several.len().max(10)).cloned().collect()),
     };
     let is_one = matches!(parameter, Parameter::Text(_));
     let keys_as = |name: &str| if is_one { format!("$1::{name}") } else { format!("ANY($1::{name}[])") };

@@ -8,6 +8,8 @@ use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{BufWriter, Write as _};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -85,6 +87,13 @@ impl Shop {
         self.configure("database.toml", &format!("sources.database.url = '{url}'"), |_| Some("database"))
     }
 
+    /// Touches every file, and waits while a server notices, sees them settle, and reads them again.
+    pub(super) fn cause_reload(&self) -> Result<()> {
+        FEEDS.into_iter().try_for_each(|feed| File::open(self.file(feed))?.set_modified(SystemTime::now()))?;
+        thread::sleep(Duration::from_secs(4));
+        Ok(())
+    }
+
     /// Orders from all over the shop, without end.
     pub(super) fn sample(&self, seed: u64) -> impl Iterator<Item = Order> {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -100,9 +109,11 @@ impl Shop {
         Question { tool: "list_issues", arguments: json!({}), marks: marks.into() }
     }
 
-    /// A scan's `result` must have every order, and exactly the problems that were planted.
-    pub(super) fn check_scan(&self, result: &Value) -> Result<()> {
-        self.scan().check(&result.to_string())?;
+    /// A scan's answer, or its `result`, must have every order, and exactly the problems that were planted.
+    pub(super) fn check_scan(&self, answer: &str) -> Result<()> {
+        self.scan().check(answer)?;
+        let answer: Value = serde_json::from_str(answer)?;
+        let result = answer.get("result").unwrap_or(&answer);
         let groups = result["structuredContent"]["groups"].as_array().into_iter().flatten();
         let found: BTreeMap<_, _> = groups.filter_map(|it| it["code"].as_str().zip(it["orders"].as_u64())).collect();
         ensure!(found == self.backlog, "list_issues found {found:?}, but the shop has {:?}", self.backlog);

@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use jiff::SignedDuration;
-use jiff::civil::{DateTime, date};
+use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
 use sqlx::TypeInfo;
 use sqlx::postgres::{PgTypeInfo, PgTypeKind};
 
 use crate::source::grid::{Grid, GridFull};
 use crate::source::sql::types::{SqlType, Uuid};
 
-const EPOCH: DateTime = date(2000, 1, 1).at(0, 0, 0, 0);
+/// The start of the year 2000.
+const EPOCH: Timestamp = Timestamp::constant(946_684_800, 0);
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -65,7 +66,7 @@ impl Format {
             Self::Date => SignedDuration::from_secs(count.saturating_mul(86_400)),
             _ => SignedDuration::from_micros(count),
         };
-        match (self, EPOCH.checked_add(elapsed)) {
+        match (self, EPOCH.checked_add(elapsed).map(|moment| Offset::UTC.to_datetime(moment))) {
             // This makes one cell unreadable, not the whole feed.
             (_, Err(_)) => grid.push(if count < 0 { "-infinity" } else { "infinity" }),
             (Self::Date, Ok(time)) => grid.push_value(time.date()),

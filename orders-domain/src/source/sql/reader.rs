@@ -1,0 +1,93 @@
+//! A database's feed as a [`Reader`]. Lookups that have to wait for a connection share one query.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, Shared, WeakShared};
+use smol_str::SmolStr;
+
+use super::feed::SqlFeed;
+use crate::model::Column;
+use crate::source::{Failure, Query, Reader, Rows, Selection};
+
+/// A scan may have to read a whole table, which a lookup's limit isn't meant for.
+const SCAN_LIMIT: Duration = Duration::from_secs(20);
+
+const MOST_SHARED: usize = 64;
+
+pub(super) struct SqlReader {
+    feed: Arc<SqlFeed>,
+    queue: Mutex<Option<Queue>>,
+}
+
+/// The rows of several orders, or `None` if their query failed.
+type SharedRead = BoxFuture<'static, Option<Arc<Rows>>>;
+
+/// Lookups by order id that wait for the same connection.
+struct Queue {
+    /// Taken once the connection is theirs, so that no lookup gets rows that were read before it began.
+    order_ids: Arc<Mutex<Option<Vec<SmolStr>>>>,
+    /// It ends when the last of them gives up.
+    read: WeakShared<SharedRead>,
+}
+
+impl SqlReader {
+    pub(super) fn new(feed: SqlFeed) -> Self {
+        Self { feed: Arc::new(feed), queue: Mutex::default() }
+    }
+
+    fn enqueue(&self, order_id: &SmolStr) -> Shared<SharedRead> {
+        let mut queue = locked(&self.queue);
+        if let Some(Queue { order_ids, read }) = &*queue
+            && let Some(read) = read.upgrade()
+            && let Some(order_ids) = locked(order_ids).as_mut().filter(|ids| ids.len() < MOST_SHARED)
+        {
+            order_ids.push(order_id.clone());
+            return read;
+        }
+        let order_ids = Arc::new(Mutex::new(Some(vec![order_id.clone()])));
+        let (feed, waiting) = (Arc::clone(&self.feed), Arc::clone(&order_ids));
+        let read = async move {
+            let lease = feed.pool.lease(feed.pool.timeout).await.ok()?;
+            let order_ids = locked(&waiting).take()?;
+            feed.read_on(lease, Query::By(Column::OrderId, &order_ids)).await.ok().map(Arc::new)
+        };
+        let read = read.boxed().shared();
+        *queue = read.downgrade().map(|read| Queue { order_ids, read });
+        read
+    }
+}
+
+impl Reader for SqlReader {
+    fn read<'a>(&'a self, query: Query<'a>) -> BoxFuture<'a, Result<Selection, Failure>> {
+        let SqlFeed { pool, kind, .. } = &*self.feed;
+        let (limit, keys) = match query {
+            Query::By(_, keys) => (pool.timeout, keys),
+            Query::Sample(_) => (pool.timeout, &[][..]),
+            Query::Since(_) | Query::InStatus(_) | Query::All => (pool.timeout.max(SCAN_LIMIT), &[][..]),
+        };
+        let read = async move {
+            if let Query::By(Column::OrderId, [order_id]) = query
+                && pool.is_busy()
+                && let Some(rows) = self.enqueue(order_id).await
+            {
+                return Ok(rows);
+            }
+            // Also after a shared query has failed, which may be one order's fault.
+            Box::pin(self.feed.read_with_retry(query, limit)).await.map(Arc::new)
+        };
+        Box::pin(async move {
+            let rows = pool.within(limit, read).await;
+            rows.map(Selection::all).map_err(|fault| fault.report(&pool.source, kind.as_str(), keys))
+        })
+    }
+
+    fn is_database(&self) -> bool {
+        true
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
