@@ -23,7 +23,7 @@ struct Cli {
     #[arg(long, value_name = "ADDRESS", value_hint = ValueHint::Other, value_parser = Config::parse_address)]
     listen: Option<SocketAddr>,
 
-    /// How much to log: off, error, warn, info, debug or trace. Libraries log only their errors
+    /// How much to log: off, error, warn or info. Libraries log only their errors
     #[arg(long, value_name = "LEVEL", value_hint = ValueHint::Other, env = "ORDERS_LOG", default_value = "info")]
     log: LevelFilter,
 

@@ -34,6 +34,8 @@ enum Step {
     Interop,
     /// The archive and the bundle can be made, and work once unpacked
     Dist,
+    /// The benchmark runs, and gets right answers under load. Its figures aren't judged
+    Bench,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
@@ -73,6 +75,9 @@ impl Step {
                 println!("\n$ cargo xtask dist --profile dev");
                 dist::run(dist::Profile::Dev)
             }
+            Self::Bench => run_cargo(
+                "xtask bench http stdio postgres load scan --profile dev --orders 6000 --rounds 1 --seconds 1",
+            ),
         }
     }
 }

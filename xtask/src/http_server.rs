@@ -1,7 +1,7 @@
 //! `orders-http` as a child process.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::process::{Command, Stdio};
 use std::thread;
 
@@ -44,6 +44,11 @@ impl HttpServer {
     pub(crate) fn url(&self) -> &str {
         &self.url
     }
+}
+
+/// For a server that must know its address before it listens.
+pub(crate) fn free_address() -> Result<SocketAddr> {
+    Ok(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?)
 }
 
 fn announced_url(text: &str) -> Option<&str> {

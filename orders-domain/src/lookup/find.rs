@@ -98,7 +98,7 @@ impl Shop {
                     Gathered::Unreadable(_) => None,
                     Gathered::Missing => continue,
                 };
-                case.iter_mut().for_each(|case| case.clear_texts(access.shows_contacts()));
+                case.iter_mut().for_each(|case| case.clear_texts(&[Kind::Items], access.shows_contacts()));
                 let found = Id::stored(id).map(|order_id| Match { order_id, matched_by, case });
                 search.matches.extend(found);
             }

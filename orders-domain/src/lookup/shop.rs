@@ -66,7 +66,10 @@ impl Shop {
     pub async fn order(&self, access: &Access, order_id: &str, kinds: &[Kind]) -> Result<Case, LookupError> {
         let id = self.order_id(order_id)?;
         let view = self.0.sources.view().await;
-        self.case(&view, access, &id, kinds).await?.map_err(|unknown| self.unavailable(access, unknown))
+        let mut case =
+            self.case(&view, access, &id, kinds).await?.map_err(|unknown| self.unavailable(access, unknown))?;
+        case.clear_texts(kinds, access.shows_contacts());
+        Ok(case)
     }
 
     /// Applies every rule to an order.
@@ -74,7 +77,10 @@ impl Shop {
         let id = self.order_id(order_id)?;
         let view = self.0.sources.view().await;
         let mut diagnosis = match self.case(&view, access, &id, EVERYTHING).await? {
-            Ok(case) => Diagnosis::of(case, &self.0.rulebook, &view, access),
+            Ok(mut case) => {
+                case.clear_texts(&[Kind::Items, Kind::Tickets], access.shows_contacts());
+                Diagnosis::of(case, &self.0.rulebook, &view, access)
+            }
             Err(unknown) => Diagnosis::of_unreadable(id, &unknown, &self.0.rulebook, &view, access),
         };
         self.name_docs(access, &mut diagnosis.findings).await;
@@ -96,10 +102,7 @@ impl Shop {
         let ids = [SmolStr::new(&**id)];
         let batch = view.gather(&ids, kinds).await.map_err(|unknown| self.unavailable_in(view, access, unknown))?;
         match batch.orders(access).next() {
-            Some(Gathered::Case(mut case)) => {
-                case.clear_texts(access.shows_contacts());
-                Ok(Ok(case))
-            }
+            Some(Gathered::Case(case)) => Ok(Ok(case)),
             Some(Gathered::Unreadable(unknown)) => Ok(Err(unknown)),
             Some(Gathered::Missing) | None => Err(LookupError::NotFound(id.clone())),
         }

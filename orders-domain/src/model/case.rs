@@ -1,8 +1,8 @@
 //! Everything that is known about one order.
 
 use super::{
-    Exempt, Feed, Id, Item, Kind, Order, Payment, Refund, RefundStatus, Return, Shipment, ShipmentEvent, Status,
-    Ticket, Time,
+    Exempt, Feed, FreeText, Id, Item, Kind, Order, Payment, Refund, RefundStatus, Return, Shipment, ShipmentEvent,
+    Status, Ticket, Time,
 };
 
 /// An order with its other records. A kind that the lookup didn't ask for is unknown.
@@ -92,14 +92,22 @@ impl Case {
         payments.chain(refunds).chain(parcels).flatten().chain([&self.order.order_id]).cloned().collect()
     }
 
-    /// Decides, once, what its free text shows to this caller.
-    pub(crate) fn clear_texts(&mut self, show_contacts: bool) {
+    /// Decides, once, what the free text of these kinds shows to this caller. The rest stays masked.
+    pub(crate) fn clear_texts(&mut self, shown: &[Kind], show_contacts: bool) {
         let ids = self.own_ids();
         let exempt = Exempt { contacts: show_contacts, ids: &ids };
-        let names = self.items.seen_mut().iter_mut().map(|item| &mut item.name);
-        let scans = self.shipment_events.seen_mut().iter_mut().flat_map(|e| [&mut e.location, &mut e.note]);
-        let reasons = self.returns.seen_mut().iter_mut().map(|r| &mut r.reason);
-        let summaries = self.tickets.seen_mut().iter_mut().map(|ticket| &mut ticket.summary);
-        names.chain(scans).chain(reasons).chain(summaries).flatten().for_each(|text| text.clear(&exempt));
+        let clear = |text: &mut Option<FreeText>| text.iter_mut().for_each(|text| text.clear(&exempt));
+        for kind in shown {
+            match kind {
+                Kind::Items => self.items.seen_mut().iter_mut().map(|item| &mut item.name).for_each(clear),
+                Kind::ShipmentEvents => {
+                    let scans = self.shipment_events.seen_mut().iter_mut();
+                    scans.flat_map(|scan| [&mut scan.location, &mut scan.note]).for_each(clear);
+                }
+                Kind::Returns => self.returns.seen_mut().iter_mut().map(|it| &mut it.reason).for_each(clear),
+                Kind::Tickets => self.tickets.seen_mut().iter_mut().map(|it| &mut it.summary).for_each(clear),
+                Kind::Orders | Kind::Payments | Kind::Refunds | Kind::Shipments => {}
+            }
+        }
     }
 }

@@ -27,11 +27,3 @@ pub use words::{
     Direction, Dispute, ItemKind, OrderStatus, PayMode, PaymentStatus, RefundStatus, ReturnStatus, ReturnType,
     ShipmentStatus, TicketStatus,
 };
-
-/// Like `to_string`, with room for a time or an amount from the start: a diagnosis prints dozens.
-fn printed(value: &impl std::fmt::Display) -> String {
-    let mut text = String::with_capacity(32);
-    // Neither a `String` nor one of our values fails.
-    let _ = std::fmt::Write::write_fmt(&mut text, format_args!("{value}"));
-    text
-}

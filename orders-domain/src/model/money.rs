@@ -96,6 +96,21 @@ impl Money {
         self.minor as f64 / 10_f64.powi(self.currency.decimals.into())
     }
 
+    /// Put together by hand, since a diagnosis prints a dozen and padding in `format!` is slow.
+    fn decimal(self) -> String {
+        let (mut text, places) = (self.minor.unsigned_abs().to_string(), usize::from(self.currency.decimals));
+        while text.len() <= places {
+            text.insert(0, '0');
+        }
+        if places > 0 {
+            text.insert(text.len() - places, '.');
+        }
+        if self.minor < 0 {
+            text.insert(0, '-');
+        }
+        text
+    }
+
     /// The sum of those that are in the first one's currency.
     pub(crate) fn total(amounts: impl IntoIterator<Item = Self>) -> Option<Self> {
         amounts.into_iter().reduce(|sum, amount| sum.checked_add(amount).unwrap_or(sum))
@@ -109,18 +124,13 @@ impl Money {
 
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (sign, size) = (if self.minor < 0 { "-" } else { "" }, self.minor.unsigned_abs());
-        let unit = 10_u128.pow(self.currency.decimals.into());
-        match usize::from(self.currency.decimals) {
-            0 => write!(f, "{sign}{size}"),
-            places => write!(f, "{sign}{}.{:0places$}", size / unit, (size % unit) as u32),
-        }
+        f.write_str(&self.decimal())
     }
 }
 
 impl serde::Serialize for Money {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&super::printed(self))
+        serializer.serialize_str(&self.decimal())
     }
 }
 

@@ -1,6 +1,6 @@
 //! A moment or a whole day.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use jiff::civil::{Date, DateTime};
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
@@ -108,7 +108,10 @@ impl fmt::Display for Time {
 
 impl serde::Serialize for Time {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&super::printed(self))
+        // `collect_str` would grow its text piece by piece.
+        let mut text = String::with_capacity("2026-09-17T10:00:00+08:00".len());
+        write!(text, "{self}").map_err(serde::ser::Error::custom)?;
+        serializer.serialize_str(&text)
     }
 }
 

@@ -14,6 +14,7 @@ use super::postgres::Postgres;
 use super::question::Question;
 use super::shop::Shop;
 use super::table::{Sample, Table};
+use crate::http_server::free_address;
 use crate::workspace;
 
 pub(super) fn on_the_demo(bench: &Bench) -> Result<()> {
@@ -57,7 +58,7 @@ fn turn(bench: &Bench, server: Contender, questions: Vec<Question>) -> impl FnMu
 
 /// The demo's files as a team would serve them. The rate limit is checked, but out of reach.
 fn guarded(bench: &Bench) -> Result<Contender> {
-    let address = machine::free_address()?;
+    let address = free_address()?;
     let url = format!("http://{address}/mcp");
     let Issuer { url: issuer, token } = Issuer::start(&url)?;
     // A JSON string is a TOML string too.

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::Bench;
 use super::client::Endpoint;
 use super::machine::{self, Core, Memory};
+use crate::http_server::free_address;
 use crate::process::{self, Running};
 
 /// Dropping this stops the server, if we started it.
@@ -20,7 +21,7 @@ pub(super) struct Contender {
 impl Contender {
     /// `orders-http` on a configuration, or on the demo.
     pub(super) fn ours(bench: &Bench, config: Option<&Path>) -> Result<Self> {
-        Self::ours_at(machine::free_address()?, bench, config)
+        Self::ours_at(free_address()?, bench, config)
     }
 
     pub(super) fn ours_at(address: SocketAddr, bench: &Bench, config: Option<&Path>) -> Result<Self> {
@@ -33,7 +34,7 @@ impl Contender {
             return Ok(Self { endpoint: Endpoint::parse(peer)?, process: None });
         }
         ensure!(peer.contains("{port}"), "`{peer}` needs {{port}} where it takes the port to listen on");
-        let address = machine::free_address()?;
+        let address = free_address()?;
         let mut command = peer_command(&peer.replace("{port}", &address.port().to_string()))?;
         Self::start(command.envs(variables.iter().cloned()), address)
     }

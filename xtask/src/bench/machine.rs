@@ -1,6 +1,5 @@
 //! What Linux says of a process, and which core it runs on.
 
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -12,8 +11,18 @@ use crate::{process, workspace};
 
 #[derive(Clone, Copy)]
 pub(super) enum Core {
-    Server = 0,
-    Load = 1,
+    Server,
+    Load,
+}
+
+impl Core {
+    /// The first or the last of those that this process may use.
+    fn number(self) -> Result<String> {
+        let allowed = status(std::process::id(), "Cpus_allowed_list:")?;
+        let mut numbers = allowed.split([',', '-']);
+        let number = if let Self::Server = self { numbers.next() } else { numbers.next_back() };
+        Ok(number.unwrap_or_default().to_owned())
+    }
 }
 
 /// Runs `work` on one core. The threads and processes that it starts stay there.
@@ -21,8 +30,8 @@ pub(super) fn on<T: Send>(core: Core, work: impl FnOnce() -> Result<T> + Send) -
     let pinned = || {
         let this = fs::read_link("/proc/thread-self").context("the benchmark needs Linux")?;
         let mut taskset = Command::new("taskset");
-        taskset.args(["--cpu-list", "--pid", &(core as u8).to_string()]).arg(this.file_name().unwrap_or_default());
-        process::stdout(&mut taskset).context("the benchmark needs cores 0 and 1")?;
+        taskset.args(["--cpu-list", "--pid", &core.number()?]).arg(this.file_name().unwrap_or_default());
+        process::stdout(&mut taskset)?;
         work()
     };
     thread::scope(|scope| joined(scope.spawn(pinned)))
@@ -40,17 +49,15 @@ pub(super) struct Memory {
 
 impl Memory {
     pub(super) fn of(process_id: u32) -> Result<Self> {
-        let status = workspace::read(&Path::new("/proc").join(process_id.to_string()).join("status"))?;
-        let megabytes = |name: &str| {
-            let kibibytes = status.lines().find_map(|line| line.strip_prefix(name)?.trim().strip_suffix(" kB"));
-            anyhow::Ok(kibibytes.context("the process has ended")?.parse::<f64>()? * 1024.0 / 1e6)
-        };
+        let megabytes = |name| anyhow::Ok(status(process_id, name)?.trim_end_matches(" kB").parse::<f64>()? * 1024e-6);
         Ok(Self { now: megabytes("VmRSS:")?, peak: megabytes("VmHWM:")? })
     }
 }
 
-pub(super) fn free_address() -> Result<SocketAddr> {
-    Ok(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?)
+fn status(process_id: u32, name: &str) -> Result<String> {
+    let status = workspace::read(Path::new(&format!("/proc/{process_id}/status")))?;
+    let value = status.lines().find_map(|line| line.strip_prefix(name)).context("the process has ended")?;
+    Ok(value.trim().to_owned())
 }
 
 /// Asks `is_done` again and again, for up to a minute.

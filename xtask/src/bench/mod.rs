@@ -60,6 +60,10 @@ pub(crate) struct Options {
     #[arg(long, value_name = "URL|COMMAND")]
     postgres_peer: Vec<String>,
 
+    /// The cargo profile to build
+    #[arg(long, default_value = "release", conflicts_with = "programs")]
+    profile: String,
+
     /// Use the two programs in this folder, and build nothing
     #[arg(long, value_name = "FOLDER")]
     programs: Option<PathBuf>,
@@ -102,7 +106,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     let program = |name: &str| match &options.programs {
         Some(folder) => Ok(folder.join(name)),
-        None => cargo::build(name, "release"),
+        None => cargo::build(name, &options.profile),
     };
     let bench = Bench { options, http: program("orders-http")?, stdio: program("orders-stdio")? };
     let usual = Measure::value_variants().iter().filter(|measure| **measure != Measure::Soak);

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::machine;
 use super::shop::{FEEDS, Shop};
+use crate::http_server::free_address;
 use crate::process::{self, Running};
 
 /// The server refuses to run as root.
@@ -30,7 +31,7 @@ impl Postgres {
         if folder.path().metadata()?.uid() == 0 {
             chown(folder.path(), Some(NOBODY), Some(NOBODY))?;
         }
-        let mut database = Self { server: None, folder, port: machine::free_address()?.port() };
+        let mut database = Self { server: None, folder, port: free_address()?.port() };
         let options = "-D data -U bench -E UTF8 --no-locale --no-sync --auth=trust";
         process::stdout(database.as_owner("initdb")?.args(options.split(' ')))
             .context("PostgreSQL must be installed")?;

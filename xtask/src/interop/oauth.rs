@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{BufRead, BufReader};
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
 use std::process::Stdio;
 
@@ -14,7 +13,7 @@ use serde_json::{Value, json};
 use super::clients::Era;
 use super::report::Report;
 use super::{log_file, pattern};
-use crate::http_server::HttpServer;
+use crate::http_server::{HttpServer, free_address};
 use crate::node::Node;
 use crate::process::{self, Running};
 use crate::workspace;
@@ -22,7 +21,7 @@ use crate::workspace;
 pub(super) fn run(node: &Node, http_binary: &Path, report: &mut Report) -> Result<()> {
     println!("\noauth");
     // The URL is the tokens' audience, so both programs must know it before the server listens.
-    let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+    let address = free_address()?;
     let url = format!("http://{address}/mcp");
     let provider = Provider::start(node, &url, log_file("oauth-provider")?)?;
 
