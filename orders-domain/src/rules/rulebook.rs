@@ -89,13 +89,13 @@ impl Rulebook {
             let consulted = Cell::new(0);
             let facts =
                 Facts { case, accounts: &accounts, rulebook: self, zone, after, clock, reads: rule.clock, consulted };
-            match ((rule.check)(&facts), ages.outdated(&facts)) {
-                (Err(Miss::NotChecked(gap)), _) | (_, Some(gap)) => judgement.not_checked.push((rule, gap)),
-                (Err(Miss::Clear), None) => {}
-                (Ok(hit), None) => {
-                    let caution = caution(rule.pays, case, &accounts, &ages, now);
-                    judgement.found.push(Found { rule, hit, caution });
-                }
+            let outcome = (rule.check)(&facts);
+            let gap = if let Err(Miss::NotChecked(gap)) = outcome { Some(gap) } else { ages.outdated(&facts) };
+            if let Some(gap) = gap {
+                judgement.not_checked.push((rule, gap));
+            } else if let Ok(hit) = outcome {
+                let caution = caution(rule.pays, case, &accounts, &ages, now);
+                judgement.found.push(Found { rule, hit, caution });
             }
         }
         judgement.found.sort_by_key(|found| found.rule.severity);

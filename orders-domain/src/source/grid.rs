@@ -45,6 +45,7 @@ impl Grid {
         (self.bounds.len() - 1).checked_div(self.width).unwrap_or(0)
     }
 
+    #[inline]
     pub(crate) fn cell(&self, row: usize, column: usize) -> &str {
         let index = row * self.width + column;
         &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize]

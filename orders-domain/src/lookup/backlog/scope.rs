@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use futures_util::future::join_all;
+use futures_util::future::{join_all, try_join};
 use jiff::{SignedDuration, Timestamp};
 use smol_str::SmolStr;
 
@@ -79,35 +79,41 @@ impl View<'_> {
         self.feeds_of(Kind::Orders).next().ok_or(Unknown(Gap::NoFeed(Kind::Orders), None))?;
         let recent = self.clock().plus(-RECENT, self.zone());
         let mut scope = Scope::default();
-        for feed in self.feeds_of(Kind::Orders) {
-            let start = since.or(feed.is_live.then_some(recent));
-            scope.since = scope.since.or(start);
-            self.add_orders(feed, access, start, &mut scope).await?;
-        }
-        if since.is_none() && scope.since.is_some() {
-            self.add_open_orders(&mut scope).await;
-        }
-        scope.seen = HashSet::default();
-        Ok(scope)
+        let in_period = async {
+            for feed in self.feeds_of(Kind::Orders) {
+                let start = since.or(feed.is_live.then_some(recent));
+                scope.since = scope.since.or(start);
+                self.add_orders(feed, access, start, &mut scope).await?;
+            }
+            Ok(())
+        };
+        let adds_older = since.is_none() && self.feeds_of(Kind::Orders).any(|feed| feed.is_live);
+        let still_open = async { Ok(if adds_older { self.open_orders().await } else { Default::default() }) };
+        let ((), (open, blind_spots)) = try_join(in_period, still_open).await?;
+        open.iter().for_each(|id| scope.add(id, Cohort::Older));
+        Ok(Scope { blind_spots, seen: HashSet::default(), ..scope })
     }
 
-    /// Access is applied when they are fetched, since most of these rows aren't orders.
-    async fn add_open_orders(&self, scope: &mut Scope) {
+    /// Their ids, and the feeds that couldn't say. Access is applied when they are fetched, since most of these rows
+    /// aren't orders.
+    async fn open_orders(&self) -> (Vec<SmolStr>, Vec<Kind>) {
         let feeds = OPEN.iter().flat_map(|(kind, words)| self.feeds_of(*kind).map(move |feed| (feed, *words)));
         let asked = feeds.map(async |(feed, words): (&OpenFeed, &[&str])| {
             let values = feed.reading.values_for(words);
             (feed.kind, feed.reader.read(Query::InStatus(&values)).await, values)
         });
+        let (mut ids, mut blind_spots) = (Vec::new(), Vec::new());
         for (kind, rows, values) in join_all(asked.collect::<Vec<_>>()).await {
             let Ok(rows) = rows else {
-                scope.blind_spots.push(kind);
+                blind_spots.push(kind);
                 continue;
             };
             let is_open = |status: &str| values.iter().any(|value| value.eq_ignore_ascii_case(status));
             let open = rows.iter().filter(|row| row.text(Column::Status).is_some_and(is_open));
-            open.filter_map(|row| row.text(Column::OrderId)).for_each(|id| scope.add(id, Cohort::Older));
+            ids.extend(open.filter_map(|row| row.text(Column::OrderId)).map(SmolStr::new));
         }
-        scope.blind_spots.dedup();
+        blind_spots.dedup();
+        (ids, blind_spots)
     }
 
     /// An order whose creation time isn't known can't be ruled out, so it is in.

@@ -59,6 +59,9 @@ impl WrittenTime {
         if text.as_bytes().get(4) != Some(&b'-') {
             return None;
         }
+        if let Some(wall) = plain_wall_time(text) {
+            return Some(Self::Wall(wall));
+        }
         let pieces = Pieces::parse(text).ok()?;
         let Some(time) = pieces.time() else { return Some(Self::Day(pieces.date())) };
         let wall = pieces.date().to_datetime(time);
@@ -86,6 +89,16 @@ impl fmt::Display for WrittenTime {
             Self::Instant(moment) => write!(f, "{}Z", Self::Wall(Offset::UTC.to_datetime(*moment))),
         }
     }
+}
+
+/// `2026-09-15 09:30:00`, as most cells have it. A scan reads millions.
+fn plain_wall_time(text: &str) -> Option<DateTime> {
+    let &[c, d, y, z, b'-', m, n, b'-', e, f, b' ' | b'T', h, i, b':', j, k, b':', s, t] = text.as_bytes() else {
+        return None;
+    };
+    let pair = |a: u8, b: u8| (a.is_ascii_digit() && b.is_ascii_digit()).then(|| ((a - b'0') * 10 + (b - b'0')) as i8);
+    let year = i16::from(pair(c, d)?) * 100 + i16::from(pair(y, z)?);
+    DateTime::new(year, pair(m, n)?, pair(e, f)?, pair(h, i)?, pair(j, k)?, pair(s, t)?, 0).ok()
 }
 
 /// What MySQL, .NET and Go store where they mean "no time".

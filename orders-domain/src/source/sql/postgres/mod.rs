@@ -9,6 +9,8 @@ use futures_util::future::BoxFuture;
 use secrecy::ExposeSecret;
 use sqlx::postgres::{PgConnectOptions, PgRow};
 use sqlx::{AssertSqlSafe, Column, ConnectOptions, Executor, PgConnection, Row, TypeInfo};
+use tracing::Dispatch;
+use tracing::instrument::WithSubscriber;
 
 use super::fault::Fault;
 use super::server;
@@ -83,7 +85,7 @@ impl Session for PostgresSession {
         });
         let (limit, started) = (self.limit, Instant::now());
         let fault = move |error| fault(&error, Some(limit).filter(|limit| started.elapsed() >= *limit));
-        Box::pin(async move {
+        let read = async move {
             let mut rows = query.fetch(&mut self.connection);
             let (mut table, mut formats) = (Table::new(Vec::new()), Vec::new());
             while let Some(row) = rows.try_next().await.map_err(fault)? {
@@ -100,7 +102,9 @@ impl Session for PostgresSession {
                 }
             }
             Ok(table)
-        })
+        };
+        // Otherwise the driver enters and leaves the call's span twice for each row.
+        Box::pin(read.with_subscriber(Dispatch::none()))
     }
 }
 
