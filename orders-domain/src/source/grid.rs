@@ -9,6 +9,13 @@ pub(crate) struct Grid {
     width: usize,
 }
 
+/// About how much a grid will hold.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Size {
+    pub(crate) bytes: usize,
+    pub(crate) cells: usize,
+}
+
 #[derive(Debug, thiserror::Error)]
 #[error("it holds more than 4 GiB of text; split it, or leave out columns")]
 pub(crate) struct GridFull;
@@ -16,6 +23,12 @@ pub(crate) struct GridFull;
 impl Grid {
     pub(crate) fn new(width: usize) -> Self {
         Self { text: String::new(), bounds: vec![0], width }
+    }
+
+    /// Growing step by step would copy a large grid, and touch twice its memory.
+    pub(crate) fn reserve(&mut self, Size { bytes, cells }: Size) {
+        self.text.reserve(bytes);
+        self.bounds.reserve(cells);
     }
 
     /// Adds the next cell; a row is complete after `width` of them.

@@ -3,7 +3,6 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
 use foldhash::quality::RandomState;
 use futures_util::future::BoxFuture;
 
@@ -51,24 +50,38 @@ impl Reader for IndexedRows {
     }
 }
 
-/// Chains of rows whose keys hash alike. It holds no keys, since every match is compared again anyway.
+/// Chains of rows, one for each bucket of hashes. It holds no keys, since every match is compared again anyway.
 struct Index {
     hasher: RandomState,
-    last: HashMap<u32, u32>,
-    previous: Vec<u32>,
+    /// The last row of each chain. Their number is a power of two.
+    buckets: Vec<u32>,
+    links: Vec<Link>,
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    hash: u32,
+    previous: u32,
 }
 
 impl Index {
+    /// Past every row.
     const END: u32 = u32::MAX;
 
     fn new(rows: &Rows, column: Column) -> Self {
-        let last = HashMap::with_capacity_and_hasher(rows.len(), Default::default());
-        let mut index = Self { hasher: RandomState::default(), last, previous: vec![Self::END; rows.len()] };
+        let hasher = RandomState::default();
+        let mut index = Self { hasher, buckets: vec![Self::END; rows.len().next_power_of_two()], links: Vec::new() };
+        let keys = (0..rows.len()).map(|row| comparable(column, rows.row(row).text(column).unwrap_or_default()));
+        index.links = keys.map(|key| Link { hash: index.hash(&key), previous: Self::END }).collect();
+        // A loop of its own is short enough for the processor to wait for many buckets at once.
+        let empty = index.hash("");
         for (row, number) in (0..rows.len()).zip(0..Self::END) {
-            if let Some(cell) = rows.row(row).text(column) {
-                let hash = index.hash(&comparable(column, cell));
-                index.previous[row] = index.last.insert(hash, number).unwrap_or(Self::END);
+            // Rows without the key would make one long chain.
+            if index.links[row].hash == empty && rows.row(row).text(column).is_none() {
+                continue;
             }
+            let bucket = index.bucket(index.links[row].hash);
+            index.links[row].previous = std::mem::replace(&mut index.buckets[bucket], number);
         }
         index
     }
@@ -77,8 +90,13 @@ impl Index {
         self.hasher.hash_one(key) as u32
     }
 
+    fn bucket(&self, hash: u32) -> usize {
+        hash as usize & (self.buckets.len() - 1)
+    }
+
     fn rows(&self, key: &str) -> impl Iterator<Item = usize> + use<'_> {
-        let earlier = |row: &u32| Some(self.previous[*row as usize]).filter(|row| *row != Self::END);
-        std::iter::successors(self.last.get(&self.hash(key)).copied(), earlier).map(|row| row as usize)
+        let (hash, at) = (self.hash(key), |row: u32| Some((row as usize, self.links.get(row as usize)?)));
+        let chain = std::iter::successors(at(self.buckets[self.bucket(hash)]), move |(_, link)| at(link.previous));
+        chain.filter(move |(_, link)| link.hash == hash).map(|(row, _)| row)
     }
 }

@@ -7,6 +7,7 @@ use super::lines::Lines;
 use super::sheet::Sheet;
 use crate::source::encoding;
 use crate::source::files::table::{FileError, Table};
+use crate::source::grid::Size;
 
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 
@@ -17,7 +18,10 @@ const SEPARATOR_SAMPLE_ROWS: usize = 50;
 pub(super) fn read(bytes: &[u8]) -> Result<Table, FileError> {
     let text = decode(bytes)?;
     let (separator, body) = declared_separator(&text).unwrap_or_else(|| (likeliest_separator(&text), &text));
-    let (mut lines, mut sheet, mut cells) = (Lines::new(body, separator), Sheet::default(), Vec::new());
+    let ends = body.bytes().filter(|byte| *byte == separator || *byte == b'\n').count();
+    // A file of nothing but separators must not reserve four times its size.
+    let size = Size { bytes: body.len() - ends, cells: ends.min(body.len() / 4) };
+    let (mut lines, mut sheet, mut cells) = (Lines::new(body, separator), Sheet::of_about(size), Vec::new());
     while let Some(number) = lines.next_row(&mut cells)? {
         sheet.push_row(number, &cells.iter().map(AsRef::as_ref).collect::<Vec<_>>())?;
     }

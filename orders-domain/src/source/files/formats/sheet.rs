@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::furniture::{self, filled};
 use crate::source::files::table::{FileError, Table};
-use crate::source::grid::Grid;
+use crate::source::grid::{Grid, Size};
 
 pub(super) const MAX_COLUMNS: usize = 2000;
 
@@ -19,6 +19,7 @@ pub(super) struct Sheet {
     opening: Vec<HeldRow>,
     body: Option<Body>,
     empty_rows: usize,
+    expected: Size,
 }
 
 struct HeldRow {
@@ -58,6 +59,10 @@ struct Skipped {
 }
 
 impl Sheet {
+    pub(super) fn of_about(expected: Size) -> Self {
+        Self { expected, ..Self::default() }
+    }
+
     /// `number` is the row's number as a spreadsheet would show it.
     pub(super) fn push_row(&mut self, number: usize, cells: &[&str]) -> Result<(), FileError> {
         let cells: Vec<&str> = cells.iter().map(|cell| furniture::unwrap(cell)).collect();
@@ -68,7 +73,7 @@ impl Sheet {
             (_, None) => {
                 self.opening.push(HeldRow::new(number, &cells));
                 if self.opening.len() == OPENING_ROWS {
-                    self.body = Some(Body::open(&self.opening)?);
+                    self.body.insert(Body::open(&self.opening)?).grid.reserve(self.expected);
                 }
             }
         }
