@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};
 
-use futures_util::future::join_all;
+use futures_util::future::{join, join_all};
 use orders_domain::{BacklogQuery, LookupError};
 use rusqlite::Connection;
 
@@ -184,7 +184,11 @@ async fn lookups_that_wait_together_share_a_query_but_not_a_failure() {
                          CASE id WHEN 13 THEN abs(-9223372036854775795 - id) ELSE id END AS amount FROM o";
     let fixture = shop(&format!("CREATE TABLE o (id INTEGER); INSERT INTO o VALUES {rows}"), select, "");
     let all_at_once = async |ids: RangeInclusive<u8>| {
-        let orders = join_all(ids.clone().map(async |id| fixture.shop.order(ALL, &id.to_string(), &[]).await)).await;
+        // The first lookup can't end until all the others have begun to wait for its connection.
+        let writer = database(&fixture);
+        writer.execute_batch("BEGIN EXCLUSIVE").unwrap();
+        let lookups = join_all(ids.clone().map(async |id| fixture.shop.order(ALL, &id.to_string(), &[]).await));
+        let (orders, ()) = join(lookups, async { drop(writer) }).await;
         let mut queries = BTreeSet::new();
         for (id, order) in ids.zip(orders) {
             match (id, order) {
