@@ -2,16 +2,15 @@
 
 use std::fmt;
 
-use jiff::tz::Offset;
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
+use jiff::civil::{DateTime, date};
 use sqlx::TypeInfo;
 use sqlx::postgres::{PgTypeInfo, PgTypeKind};
 
 use crate::source::grid::{Grid, GridFull};
 use crate::source::sql::types::{SqlType, Uuid};
 
-/// The start of the year 2000.
-const EPOCH: Timestamp = Timestamp::constant(946_684_800, 0);
+const EPOCH: DateTime = date(2000, 1, 1).at(0, 0, 0, 0);
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {
@@ -66,7 +65,7 @@ impl Format {
             Self::Date => SignedDuration::from_secs(count.saturating_mul(86_400)),
             _ => SignedDuration::from_micros(count),
         };
-        match (self, EPOCH.checked_add(elapsed).map(|moment| Offset::UTC.to_datetime(moment))) {
+        match (self, EPOCH.checked_add(elapsed)) {
             // This makes one cell unreadable, not the whole feed.
             (_, Err(_)) => grid.push(if count < 0 { "-infinity" } else { "infinity" }),
             (Self::Date, Ok(time)) => grid.push_value(time.date()),
@@ -158,7 +157,8 @@ mod tests {
 
     #[test]
     fn times_and_floats_keep_their_meaning() {
-        let cases: [(Format, &[u8], &str); 5] = [
+        let cases: [(Format, &[u8], &str); 6] = [
+            (Format::Date, &2_921_939_i32.to_be_bytes(), "9999-12-31"),
             (Format::Date, &(-1_i32).to_be_bytes(), "1999-12-31"),
             (Format::WallTime, &1_500_000_i64.to_be_bytes(), "2000-01-01T00:00:01.5"),
             (Format::Instant, &0_i64.to_be_bytes(), "2000-01-01T00:00:00Z"),
