@@ -7,8 +7,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
-use super::folder::{self, Outside};
+use super::folder;
 use super::{LICENCES, STDIO, VERSION, program, trial};
 use crate::node::{Node, Oldest};
 use crate::stdio_client::StdioClient;
@@ -51,7 +52,7 @@ impl Mcpb {
 
     /// Installs the bundle as a host does, and asks it about an order that the demo lacks.
     pub(super) fn try_bundle(&self, bundle: &Path) -> Result<()> {
-        let outside = Outside::new("bundle")?;
+        let outside = TempDir::new()?;
         let (unpacked, shop) = (outside.path().join("Claude Extensions"), outside.path().join("my shop 店铺"));
         process::run(self.tool().arg("unpack").arg(bundle).arg(&unpacked))?;
         process::run(self.tool().arg("validate").arg(unpacked.join("manifest.json")))?;

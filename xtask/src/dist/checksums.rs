@@ -17,8 +17,7 @@ pub(super) fn write(folder: &Path) -> Result<()> {
     let mut lines = String::new();
     for name in folder::entries(folder)?.iter().filter(|name| *name != FILE) {
         let digest = Sha256::digest(fs::read(folder.join(name))?);
-        let hex: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-        lines += &format!("{hex}  {name}\n");
+        lines += &format!("{}  {name}\n", hex::encode(digest));
     }
     workspace::write(&folder.join(FILE), &lines)
 }

@@ -1,31 +1,9 @@
-//! Folders to pack from and to install into.
+//! Folders to pack from.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs, process};
 
 use anyhow::{Context, Result};
-
-/// A new folder outside the checkout. Dropping this removes it.
-pub(super) struct Outside(PathBuf);
-
-impl Outside {
-    /// Not `tempfile`, which would switch on features in the servers' own dependencies.
-    pub(super) fn new(purpose: &str) -> Result<Self> {
-        let folder = env::temp_dir().join(format!("orders-{purpose}-{}", process::id()));
-        fs::create_dir(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
-        Ok(Self(folder))
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        &self.0
-    }
-}
-
-impl Drop for Outside {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
-}
 
 pub(super) fn emptied(folder: PathBuf) -> Result<PathBuf> {
     let removed = if folder.exists() { fs::remove_dir_all(&folder) } else { Ok(()) };

@@ -7,8 +7,8 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use serde_json::json;
+use tempfile::TempDir;
 
-use super::folder::Outside;
 use super::{HTTP, Profile, Release, STDIO, VERSION, archive, trial};
 use crate::{cargo, process, workspace};
 
@@ -55,14 +55,14 @@ pub(crate) fn run(Options { profile, only }: &Options) -> Result<()> {
 }
 
 fn from_git(profile: Profile, flags: &[&str]) -> Result<()> {
-    let outside = Outside::new("git")?;
+    let outside = TempDir::new()?;
     let url = format!("file://{}", workspace::root().display());
     process::run(cargo_install(profile, outside.path()).args(flags).args(["--git", &url, STDIO, HTTP]))?;
     trial::both_diagnose_the_demo(&outside.path().join("bin"))
 }
 
 fn from_crates(profile: Profile) -> Result<()> {
-    let outside = Outside::new("crates")?;
+    let outside = TempDir::new()?;
     let target = workspace::root().join("target");
     // Installing builds all four crates, so cargo needn't build them first.
     let package = ["package", "--workspace", "--exclude", "xtask", "--no-verify", "--target-dir"];

@@ -11,9 +11,9 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tempfile::TempDir;
 
 use self::bundle::Mcpb;
-use self::folder::Outside;
 use crate::{cargo, process, workspace};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -86,7 +86,7 @@ impl Release {
     }
 
     fn try_archive(&self) -> Result<()> {
-        let (archive, outside) = (self.file("tar.gz"), Outside::new("archive")?);
+        let (archive, outside) = (self.file("tar.gz"), TempDir::new()?);
         checksums::verify(&self.folder)?;
         archive::unpack(&archive, outside.path())?;
         trial::both_diagnose_the_demo(&outside.path().join(&self.name)).context("the archive doesn't work")?;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{HTTP, STDIO, program};
 use crate::http_server::HttpServer;
 use crate::process;
-use crate::stdio_client::MODERN_PROTOCOL;
+use crate::stdio_client::{MODERN_PROTOCOL, modern_request};
 
 const DEMO_ORDER: &str = "ORD2026090142";
 /// It turns a hang into a failure, and measures nothing.
@@ -42,12 +42,8 @@ pub(super) fn require_expired_card(diagnosis: &Value) -> Result<()> {
 
 fn diagnose_over_http(url: &str) -> Result<Value> {
     let address = url.trim_start_matches("http://").trim_end_matches("/mcp");
-    let meta = json!({
-        "io.modelcontextprotocol/protocolVersion": MODERN_PROTOCOL,
-        "io.modelcontextprotocol/clientCapabilities": {},
-    });
-    let params = json!({ "name": "diagnose_order", "arguments": { "order_id": DEMO_ORDER }, "_meta": meta });
-    let body = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params }).to_string();
+    let params = json!({ "name": "diagnose_order", "arguments": { "order_id": DEMO_ORDER } });
+    let body = modern_request(1, "tools/call", params).to_string();
     // An answer to HTTP/1.0 is never chunked, and ends with the connection.
     let request = format!(
         "POST /mcp HTTP/1.0\r\nHost: {address}\r\nAccept: application/json, text/event-stream\r\n\
